@@ -1,0 +1,22 @@
+// diag.h: errors and warnings. They are collected while work goes on, and printed together.
+#ifndef WITHY_BASE_DIAG_H
+#define WITHY_BASE_DIAG_H
+#include "base/source.h"
+#include "base/text.h"
+
+typedef struct Diags Diags;
+typedef struct Diag Diag;
+
+#define DIAG_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
+
+Diags *diag_list_new(Arena *arena);
+// A span with no source gives a message with no place.
+Diag *diag_error(Diags *diags, Span span, const char *format, ...) DIAG_FORMAT(3);
+Diag *diag_warning(Diags *diags, Span span, const char *format, ...) DIAG_FORMAT(3);
+void diag_label(Diag *diag, Span span, const char *format, ...) DIAG_FORMAT(3);
+void diag_hint(Diag *diag, const char *format, ...) DIAG_FORMAT(2);
+uint32_t diag_error_count(const Diags *diags);
+// In source order, with exact repeats left out.
+void diag_render(const Diags *diags, Text *out);
+
+#endif

@@ -1,0 +1,26 @@
+// walk.h: visits the parts of a checked expression, and finds what it takes from outside.
+#ifndef WITHY_CHECK_WALK_H
+#define WITHY_CHECK_WALK_H
+#include "check/checked.h"
+
+typedef void ExprVisitor(void *context, Expr *child);
+// Each direct subexpression in source order, those in patterns, binders and loop clauses included.
+void walk_children(const Expr *expr, ExprVisitor *visit, void *context);
+
+// The locals that `expr` names and does not declare, each once, in order of first use.
+LocalVec walk_free_locals(Arena *arena, const Expr *expr);
+
+// The local that a place starts from, or null if the place lies in a class object.
+Local *walk_place_root(const Expr *place);
+
+// What a fork's branch takes from the function around it.
+typedef struct {
+  // `inout` arguments of a branch that is a call, whose roots it changes in no other way. The forker
+  // opens these before the branches start.
+  ExprVec lent_places;
+  LocalVec lent_locals; // every other outer local that it changes
+  LocalVec read_locals; // the outer locals that it only reads, outside `lent_places`
+} BranchUses;
+BranchUses walk_branch_uses(Arena *arena, const Expr *branch);
+
+#endif

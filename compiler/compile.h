@@ -1,0 +1,23 @@
+// compile.h: from a checked program to IR or C.
+#ifndef WITHY_COMPILE_H
+#define WITHY_COMPILE_H
+#include "base/diag.h"
+#include "check/checked.h"
+
+typedef enum {
+  COMPILE_CHECK, // only the errors that need instantiation, such as those of `@inplace`
+  COMPILE_IR,
+  COMPILE_C,
+} CompileGoal;
+
+typedef struct {
+  CompileGoal goal;
+  bool is_release; // drops contracts, and keeps `assert`
+  bool verify_ir;  // runs the IR and ownership checkers after every pass
+} CompileOptions;
+
+// Appends the text that the goal asks for to `out`, unless it adds an error to `diags`.
+void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
+                     Text *out);
+
+#endif
