@@ -20,6 +20,9 @@ typedef struct Function Function;
 typedef struct Expr Expr;
 typedef struct Pattern Pattern;
 typedef struct Local Local;
+typedef struct Module Module;
+typedef struct DeclInfo DeclInfo;         // private to the checker
+typedef struct FunctionInfo FunctionInfo; // private to the checker
 typedef VEC(Type *) TypeVec;
 typedef VEC(Expr *) ExprVec;
 typedef VEC(Local *) LocalVec;
@@ -47,6 +50,13 @@ struct Type {
   uint32_t index;   // parameter, variable
   const char *name; // parameter
 };
+
+// `subject: trait`, where `trait` is a named type whose declaration is a trait.
+typedef struct {
+  Type *subject, *trait;
+  Span span;
+} Bound;
+typedef VEC(Bound) BoundVec;
 
 typedef enum {
   DECL_SCALAR,
@@ -77,6 +87,7 @@ typedef struct {
   Span span;
   Type *type;
   Expr *default_value; // may be null; its type parameters are the declaration's
+  bool is_private;     // `@private`
 } Field;
 
 typedef struct {
@@ -92,6 +103,8 @@ typedef struct {
   // By the index of the trait's method; null where the default, derived or built-in body serves.
   // An entry is a member of the type, or else a default method of another trait that it implements.
   FunctionVec methods;
+  BoundVec bounds; // it applies only where these hold
+  Span span;
 } Impl;
 
 struct TypeDecl {
@@ -105,6 +118,11 @@ struct TypeDecl {
   FunctionVec methods;    // a trait's, in order; a type's own and those of its `extend`s
   TypeVec supertraits;    // written in the trait's flat list
   FunctionVec invariants; // each is `fn(self) -> Bool`, with its clause as its span and body
+  BoundVec bounds;        // on its type parameters
+  Module *module;         // null for a scalar and `Array`
+  bool is_public;
+  bool is_used; // named somewhere
+  DeclInfo *info;
 };
 
 // Functions
@@ -149,6 +167,15 @@ struct Function {
   bool is_inplace;    // `@inplace`
   bool is_inline;     // `@inline`: always inlined, so that its result may borrow from an argument
   bool is_noinline;   // `@noinline`
+  bool is_public;
+  bool is_test;    // a `test` block, named by its title
+  bool has_errors; // its signature or body was found wrong, so parts of it may be missing
+  // All that the body may assume of its type parameters: the owner's bounds, its own, and the
+  // supertraits of each.
+  BoundVec bounds;
+  Function *parent; // the function around a nested function or constant, or null
+  Module *module;
+  FunctionInfo *info;
 };
 
 // Patterns
