@@ -1,0 +1,1 @@
+# The archives that compiled programs link with.
