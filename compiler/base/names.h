@@ -1,0 +1,16 @@
+// names.h: one copy of each name per compilation, so that names compare by address.
+// Start a set as `Names names = {.arena = arena}`.
+#ifndef WITHY_BASE_NAMES_H
+#define WITHY_BASE_NAMES_H
+#include "base/table.h"
+
+typedef struct {
+  Arena *arena;
+  Table table;
+} Names;
+
+// The one NUL-terminated copy of these bytes.
+const char *names_intern(Names *names, const char *bytes, size_t length);
+const char *names_intern_string(Names *names, const char *string);
+
+#endif
