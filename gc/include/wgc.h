@@ -1,0 +1,290 @@
+// wgc.h: a moving, generational collector with a precise heap and conservative stacks.
+//
+// The client describes its objects in a table of kinds, attaches each thread that touches the
+// heap, allocates, and calls a barrier when it stores a reference into an object.
+//
+// Safepoints. Objects move or die only while every attached thread is inside a call that is marked
+// "Safepoint" below. At a safepoint every traced slot of every object that the thread has allocated
+// must hold a valid value: null, the start of an object of this heap, or any address outside the
+// heap (a small integer, a static object). The collector never follows or writes to the last sort.
+//
+// Pinning. An object that a word of an attached thread's stack or registers points into, at its
+// start or inside it, stays alive and does not move. It is also remembered after each collection.
+// So once it has been allocated or has passed wgc_write_barrier, it needs no further barrier for as
+// long as such a word exists. Large buffers are the exception: see wgc_element_barrier.
+#ifndef WGC_H
+#define WGC_H
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define WGC_COLD __attribute__((cold))
+#define WGC_INLINE static inline __attribute__((always_inline, unused))
+#define WGC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+// ---- Objects
+// -------------------------------------------------------------------------------------
+
+enum {
+  WGC_ALIGNMENT = 8, // of every object's address and size
+  WGC_HEADER_SIZE = 8,
+  WGC_MIN_OBJECT_SIZE = 16,
+  WGC_BUFFER_DATA = 16,      // the offset of a buffer's first element
+  WGC_MAX_SMALL_SIZE = 8192, // a bigger object is "large", and never moves
+  WGC_CARD_SHIFT = 9,        // a card covers 512 bytes of a large buffer
+};
+
+// The first word of every object. The two client bytes ride along when the object moves, and the
+// collector writes them at no other time, so threads may update them with relaxed atomics.
+typedef struct __attribute__((may_alias, aligned(8))) {
+  uint8_t collector;    // private
+  uint8_t client_count; // the client's
+  uint8_t client_flag;  // the client's; wgc_flag_or_barrier tests it
+  uint8_t barrier;      // a WGC_BARRIER_ value; only the collector writes it
+  uint32_t kind;        // an index into the heap's table of kinds
+} wgc_header;
+
+enum {
+  WGC_BARRIER_NONE = 0,     // young, already remembered, or static
+  WGC_BARRIER_REMEMBER = 1, // old and not yet remembered
+  WGC_BARRIER_CARDS = 2,    // an old, large buffer with references
+};
+
+typedef uint64_t __attribute__((may_alias)) wgc_word;
+
+// The header of a new or static object, as a constant expression.
+#define WGC_HEADER_WITH(kind, client_flag, client_count)                                           \
+  ((uint64_t)(kind) << 32 | (uint64_t)(client_flag) << 16 | (uint64_t)(client_count) << 8)
+#define WGC_HEADER(kind) WGC_HEADER_WITH(kind, 0, 0)
+
+// A fixed object is a header, `references` traced words, and then untraced bytes.
+// A buffer is a header, a word with the whole buffer's size in bytes, and as many elements as fit.
+// Each element starts with `references` traced words, and all of them are traced, used or not.
+typedef struct {
+  const char *name;    // for the verifier's messages; may be null
+  uint32_t size;       // of a fixed object with its header, or of one element of a buffer
+  uint32_t references; // if a buffer has any, its element size is a multiple of WGC_ALIGNMENT
+  bool is_buffer;
+} wgc_kind;
+
+WGC_INLINE uint32_t wgc_kind_of(const void *object) { return ((const wgc_header *)object)->kind; }
+
+// Turns a fixed object, young or old, into another fixed kind of the same size.
+WGC_INLINE void wgc_set_kind(void *object, uint32_t kind) { ((wgc_header *)object)->kind = kind; }
+
+// The size of the whole buffer, its first two words included.
+WGC_INLINE size_t wgc_buffer_size(const void *buffer) { return ((const wgc_word *)buffer)[1]; }
+
+// ---- Heaps
+// ---------------------------------------------------------------------------------------
+
+typedef struct wgc_heap wgc_heap;
+
+// One thread's handle on one heap. The client owns the storage, which may be `_Thread_local` or
+// part of a bigger struct, and must not move it between wgc_attach and wgc_detach.
+typedef struct wgc_mutator {
+  uintptr_t cursor, limit; // the free bytes that wgc_alloc may hand out with no call
+  bool poll_requested;     // atomic; a collection is waiting for this thread
+  struct wgc_thread *thread;
+} wgc_mutator;
+
+// Zero is the default for every field but the kinds.
+typedef struct {
+  const wgc_kind *kinds; // copied; the names are not
+  uint32_t kind_count;
+
+  // The most memory that objects may occupy. A collection may borrow an eighth more while it moves
+  // them. The default is three quarters of the cgroup's limit or of physical memory.
+  size_t max_bytes;
+
+  size_t stress_bytes; // collect whenever a thread has allocated this much, and move all that can
+  uint64_t seed;       // if not zero, varies when and how to collect, repeatably on one thread
+  bool verify;         // check the heap around each collection; on a fault, describe it and abort
+  bool poison;         // fill what was freed or moved with WGC_POISON_BYTE
+
+  void *context; // passed to the hooks
+
+  // Called on the allocating thread, with no lock held, when `bytes` do not fit even after a full
+  // compacting collection. It may exit or longjmp. If it returns, the allocation returns null.
+  // The default prints a message and aborts.
+  void (*out_of_memory)(void *context, size_t bytes);
+
+  // Called, on another thread, just after `mutator->poll_requested` was set, so that the client can
+  // raise a flag that it tests anyway. The owner lowers that flag first (with a sequentially
+  // consistent operation) and then calls wgc_poll. Runs under the heap's lock: no calls to wgc_.
+  void (*request_poll)(void *context, wgc_mutator *mutator);
+} wgc_config;
+
+enum { WGC_POISON_BYTE = 0xdb };
+
+// Returns null if the system gives no address space.
+wgc_heap *wgc_heap_create(const wgc_config *config);
+
+// Frees every object and side table. All threads must have detached.
+void wgc_heap_destroy(wgc_heap *heap);
+
+// The limit in force: `max_bytes`, or its default.
+size_t wgc_heap_limit(const wgc_heap *heap);
+
+// Makes `count` slots outside the heap into roots. They are read and rewritten by every collection,
+// and hold the same values as traced slots. Stores to them need no barrier.
+void wgc_add_roots(wgc_heap *heap, void *slots, size_t count);
+void wgc_remove_roots(wgc_heap *heap, void *slots);
+
+// ---- Threads
+// -------------------------------------------------------------------------------------
+
+// Joins the calling thread to the heap. Its stack is scanned from the stack pointer up to
+// `stack_top`: pass `__builtin_frame_address(0)` of a function that outlives the attachment, and
+// keep references only in the functions that it calls (and does not inline).
+void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top);
+void wgc_detach(wgc_mutator *mutator);
+
+// Safepoint. Calls `function` while the thread counts as stopped, so that others can collect with
+// no help from it. Wrap in this whatever may block or spin: sleeping, joining, reading. `function`
+// must not use `mutator` or touch traced slots, but may use the untraced bytes of pinned objects.
+void wgc_call_parked(wgc_mutator *mutator, void (*function)(void *), void *argument);
+
+WGC_COLD void wgc_poll_slow(wgc_mutator *mutator);
+
+// Safepoint. Stops for a collection if another thread wants one. Allocation polls too, whenever it
+// leaves its fast path.
+WGC_INLINE void wgc_poll(wgc_mutator *mutator) {
+  if (WGC_UNLIKELY(__atomic_load_n(&mutator->poll_requested, __ATOMIC_SEQ_CST))) {
+    wgc_poll_slow(mutator);
+  }
+}
+
+// ---- Allocation
+// ----------------------------------------------------------------------------------
+
+WGC_COLD void *wgc_alloc_slow(wgc_mutator *mutator, uint64_t header, size_t bytes);
+
+// Safepoint. Returns a fixed object of which only the header is set. `header` is a WGC_HEADER, and
+// `bytes` is the size of its kind: a multiple of WGC_ALIGNMENT, at least WGC_MIN_OBJECT_SIZE.
+WGC_INLINE void *wgc_alloc(wgc_mutator *mutator, uint64_t header, size_t bytes) {
+  uintptr_t start = mutator->cursor;
+  uintptr_t end = start + bytes;
+  if (WGC_UNLIKELY(bytes > WGC_MAX_SMALL_SIZE || end > mutator->limit)) {
+    return wgc_alloc_slow(mutator, header, bytes);
+  }
+  mutator->cursor = end;
+  wgc_word *object = (wgc_word *)start; // NOLINT(performance-no-int-to-ptr)
+  object[0] = header;
+  return object;
+}
+
+// Safepoint. Returns a buffer of which only the first two words are set. `bytes` counts those too,
+// and is a multiple of WGC_ALIGNMENT. A size that can never fit is reported as out of memory.
+WGC_INLINE void *wgc_alloc_buffer(wgc_mutator *mutator, uint64_t header, size_t bytes) {
+  wgc_word *buffer = (wgc_word *)wgc_alloc(mutator, header, bytes);
+  if (buffer) buffer[1] = bytes;
+  return buffer;
+}
+
+// ---- Barriers
+// ------------------------------------------------------------------------------------ Call one
+// before or after storing a reference, with no safepoint in between. None is a safepoint, several
+// threads may run them on one object at once, and static objects are only read.
+
+WGC_COLD void wgc_remember(wgc_mutator *mutator, void *object);
+WGC_COLD void wgc_remember_range(wgc_mutator *mutator, void *buffer, size_t offset, size_t bytes);
+
+WGC_INLINE uint8_t wgc_barrier_of(const void *object) {
+  return __atomic_load_n(&((const wgc_header *)object)->barrier, __ATOMIC_RELAXED);
+}
+
+// Covers every slot of `object`.
+WGC_INLINE void wgc_write_barrier(wgc_mutator *mutator, void *object) {
+  if (WGC_UNLIKELY(wgc_barrier_of(object) != WGC_BARRIER_NONE)) wgc_remember(mutator, object);
+}
+
+// One load that says whether `client_flag` is not zero or wgc_write_barrier has work to do.
+WGC_INLINE bool wgc_flag_or_barrier(const void *object) {
+  typedef uint16_t __attribute__((may_alias)) wgc_byte_pair;
+  return __atomic_load_n((const wgc_byte_pair *)object + 1, __ATOMIC_RELAXED) != 0;
+}
+
+// Covers the one element that holds the byte at `offset` from the buffer's start. A large buffer
+// needs this with every store, pinned or not. Its cards lie just past its end.
+WGC_INLINE void wgc_element_barrier(wgc_mutator *mutator, void *buffer, size_t offset) {
+  uint8_t barrier = wgc_barrier_of(buffer);
+  if (barrier == WGC_BARRIER_NONE) return;
+  if (barrier == WGC_BARRIER_CARDS) {
+    const uint8_t *cards = (const uint8_t *)buffer + wgc_buffer_size(buffer);
+    if (__atomic_load_n(&cards[offset >> WGC_CARD_SHIFT], __ATOMIC_RELAXED)) return;
+  }
+  wgc_remember_range(mutator, buffer, offset, 1);
+}
+
+// Covers the elements that overlap `bytes` bytes at `offset` from the buffer's start.
+WGC_INLINE void wgc_range_barrier(wgc_mutator *mutator, void *buffer, size_t offset, size_t bytes) {
+  if (wgc_barrier_of(buffer) != WGC_BARRIER_NONE) {
+    wgc_remember_range(mutator, buffer, offset, bytes);
+  }
+}
+
+// ---- Collection and statistics
+// -------------------------------------------------------------------
+
+typedef enum {
+  WGC_MINOR,   // the young objects
+  WGC_MAJOR,   // every object; empties blocks that were found fragmented
+  WGC_COMPACT, // as WGC_MAJOR, and empties every block that has room to gain
+} wgc_collection;
+
+// Safepoint. Waits for the other threads, and returns after a collection at least this thorough.
+void wgc_collect(wgc_mutator *mutator, wgc_collection collection);
+
+typedef struct {
+  uint64_t allocated_bytes; // the sum of the sizes asked for; see wgc_publish_allocation
+  uint64_t live_bytes;      // exact after a major collection; each minor one adds its survivors
+  uint64_t heap_bytes;      // memory in use for objects now, which is what the limit bounds
+  uint64_t minor_collections, major_collections;
+  uint64_t relocations;      // objects moved
+  uint64_t relocations_slow; // those of them that had a side-table entry
+  uint64_t max_pause_us, total_pause_us;
+} wgc_stats;
+
+// May be called from any thread, attached or not.
+wgc_stats wgc_heap_stats(wgc_heap *heap);
+
+// Brings this thread's share of `allocated_bytes` up to date, in a few instructions. Parking,
+// detaching and stopping for a collection do it too. Call it before handing finished work to a
+// thread that may want an exact count.
+void wgc_publish_allocation(wgc_mutator *mutator);
+
+// Publishes this thread's allocation, and returns the heap's `allocated_bytes`.
+uint64_t wgc_allocated_bytes(wgc_mutator *mutator);
+
+// ---- Side tables
+// --------------------------------------------------------------------------------- A side table
+// maps objects of any kind, the owners, to values that are like traced slots. An entry follows its
+// owner when that moves, keeps its value alive while the owner lives, and goes when the owner dies.
+// Any attached thread that is not parked may make these calls. None is a safepoint.
+
+typedef struct wgc_table wgc_table;
+
+wgc_table *wgc_table_create(wgc_heap *heap);
+void wgc_table_destroy(wgc_table *table);
+
+// `owner` is an object in the table's heap.
+void wgc_table_put(wgc_table *table, void *owner, void *value);
+void wgc_table_remove(wgc_table *table, void *owner);
+
+// Returns null if `owner` has no entry.
+void *wgc_table_get(wgc_table *table, const void *owner);
+size_t wgc_table_count(wgc_table *table);
+
+// A positive number below 2^63 that stays with `object` when it moves, and that no other object of
+// the heap ever has. A static object has one too.
+uint64_t wgc_identity(wgc_heap *heap, void *object);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
