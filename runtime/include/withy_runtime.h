@@ -5,6 +5,7 @@
 // immediate (below WY_IMMEDIATE_LIMIT), the address of a static constant, or a heap object.
 #ifndef WITHY_RUNTIME_H
 #define WITHY_RUNTIME_H
+#include "wgc.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,6 +16,7 @@ enum {
   WY_MIN_OBJECT_SIZE = 16,
   WY_BUFFER_DATA = 16,       // where a buffer's elements start
   WY_IMMEDIATE_LIMIT = 4096, // a variant with no payload is its index
+  WY_COUNT_SATURATED = 255,  // a buffer's count of other owners sticks here
   WY_BYTES_KIND = 0,         // every program's first kind: a buffer of single bytes
 };
 
@@ -62,47 +64,254 @@ typedef struct {
   int64_t offset;
 } wy_view;
 
-// TO BE DEFINED BELOW THIS LINE BY THE RUNTIME (inline where marked), keeping these names:
-//
-// Static objects (const, born shared, count saturated; never written):
-//   WY_STATIC_CELL(name, kind)                    defines an object with only a header
-//   WY_STATIC_BYTES(name, length, "literal")      defines a buffer of WY_BYTES_KIND
-//   WY_STATIC(name)                               its wy_ref
-//   WY_EMPTY_BUFFER                               a wy_ref to a static buffer with no room, for any element type
-// Memory:
-//   WY_AT(type, ref, byte_offset)                 a may_alias lvalue; type is one of int8_t..uint64_t, float, double, bool, wy_ref
-//   WY_KEEP_ALIVE(ref)                            empty asm
-//   WY_LIKELY(x) WY_UNLIKELY(x)
-// Cells and class objects (all inline):
-//   wy_ref wy_new(uint32_t kind, uint32_t size)   header set, fields not; the caller fills them before the next safepoint
-//   uint32_t wy_kind_of(wy_ref)   void wy_set_kind(wy_ref, uint32_t)
-//   bool wy_is_immediate(wy_ref)
-//   void wy_share(wy_ref cell)                    a second owner; any reference of a cell type, null and immediates too
-//   bool wy_is_shared(wy_ref cell)                a real cell
-//   bool wy_claim(wy_ref cell)                    a real cell: false if shared; else true, and remembered if old. One test when young and unshared.
-//   void wy_write_barrier(wy_ref object)          before or after storing references in a class object
-//   bool wy_enter_object(wy_ref) / void wy_leave_object(wy_ref)   printing's cycle guard, in the class object's unused SHARED byte; false if already entered
-//   int64_t wy_identity(wy_ref object)            (not inline) stable, by a side table
-// Buffers (`kind` is the buffer kind of the element type, since a static buffer does not know it):
-//   void wy_retain(wy_ref) void wy_release(wy_ref)     inline; null is allowed; saturating; atomic while forks are published
-//   bool wy_is_unique(wy_ref buffer)              inline
-//   bool wy_has_room(wy_ref buffer, int64_t end_offset)  inline: unique, and bytes up to end_offset lie inside it
-//   void wy_element_barrier(wy_ref buffer, int64_t byte_offset)   inline; with each store of references to one element
-//   wy_ref wy_buffer_new(uint32_t kind, int64_t capacity, bool zeroed, uint32_t site)   buffers with references are always zeroed; panics on a negative or absurd capacity
-//   wy_view wy_buffer_unshare(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length)   copies, becomes a second owner of the elements, releases `buffer`; counts copies_on_write unless static
-//   wy_view wy_buffer_grow(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length, int64_t extra, uint32_t site)   takes over `buffer` (unique: moves the elements; shared: as unshare); geometric
-//   wy_view wy_buffer_keep(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length, bool must_copy)   owns a slice of a borrowed buffer: copies if must_copy or if it covers under half of a non-static buffer, else retains
-//   void wy_buffer_copy(uint32_t kind, wy_ref to, int64_t to_offset, wy_ref from, int64_t from_offset, int64_t length)   to is unique and has room; second owner of the elements; barriers
-//   void wy_buffer_clear(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length)   unique; releases the elements' buffers and zeroes their references
-//   void wy_buffer_rotate(uint32_t kind, wy_ref buffer, int64_t offset, int64_t from, int64_t to)   unique; moves element `from` to index `to`, shifting those between; barriers
-// Panics (cold, _Noreturn; `site` indexes the program's sites):
-//   void wy_panic(uint32_t site, const char *message)
-//   void wy_panic_text(uint32_t site, const char *bytes, int64_t length)
-//   void wy_panic_index(uint32_t site, int64_t index, int64_t length)
-//   void wy_panic_slice(uint32_t site, int64_t low, int64_t high, int64_t length)
-// Fork:
-//   typedef struct wy_task { void (*run)(struct wy_task *); ...the scheduler's own fields... } wy_task;
-//   bool wy_fork_wanted(void)                     inline: one relaxed thread-local load
-//   void wy_fork(wy_task *const *tasks, uint32_t count)   only `run` is set; returns when all have run
+// ---- Memory ----
+
+#define WY_INLINE static inline __attribute__((always_inline, unused))
+#define WY_COLD __attribute__((cold))
+#define WY_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define WY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define WY_DECLARE_ALIAS(type) typedef type __attribute__((may_alias)) wy_alias_##type
+WY_DECLARE_ALIAS(int8_t);
+WY_DECLARE_ALIAS(int16_t);
+WY_DECLARE_ALIAS(int32_t);
+WY_DECLARE_ALIAS(int64_t);
+WY_DECLARE_ALIAS(uint8_t);
+WY_DECLARE_ALIAS(uint16_t);
+WY_DECLARE_ALIAS(uint32_t);
+WY_DECLARE_ALIAS(uint64_t);
+WY_DECLARE_ALIAS(float);
+WY_DECLARE_ALIAS(double);
+WY_DECLARE_ALIAS(bool);
+WY_DECLARE_ALIAS(wy_ref);
+
+// The slot of one of the types above, at an offset in bytes from `ref`.
+#define WY_AT(type, ref, byte_offset) (*(wy_alias_##type *)((char *)(ref) + (byte_offset)))
+
+// Keeps `ref` itself, and not just something computed from it, in a register or on the stack up to
+// this point. Given the choice, clang would always spill it.
+#ifdef __clang__
+#define WY_KEEP_ALIVE(ref) __asm__ volatile("" : : "r"(ref))
+#else
+#define WY_KEEP_ALIVE(ref) __asm__ volatile("" : : "g"(ref))
+#endif
+
+#if defined(__SANITIZE_THREAD__)
+#define WY_HAS_THREAD_SANITIZER 1
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define WY_HAS_THREAD_SANITIZER 1
+#endif
+#endif
+
+// Reads what another thread may be writing. On x86-64 a plain load already acquires, and unlike an
+// atomic one it lets the C compiler keep other values in registers. Each use allows a stale value.
+#if defined(__x86_64__) && !defined(WY_HAS_THREAD_SANITIZER)
+#define WY_PEEK(slot) (slot)
+#else
+#define WY_PEEK(slot) __atomic_load_n(&(slot), __ATOMIC_ACQUIRE)
+#endif
+
+// In a header, `client_flag` is SHARED and `client_count` is a buffer's count of other owners.
+WY_INLINE wgc_header *wy_header(wy_ref object) { return (wgc_header *)object; }
+
+// What the inline paths know of the running thread.
+typedef struct {
+  wgc_mutator mutator;
+  volatile bool fork_wanted; // atomic: thieves and the collector raise it
+  bool has_company;          // another thread may be running a branch in this heap
+} wy_thread;
+
+extern _Thread_local wy_thread wy_self __attribute__((tls_model("local-exec")));
+
+// ---- Static objects ----
+// They are born shared, with a saturated count, so nothing ever writes to them. Among buffers,
+// only these have SHARED set.
+
+#define WY_STATIC_HEADER(kind) WGC_HEADER_WITH(kind, 1, WY_COUNT_SATURATED)
+
+typedef struct {
+  uint64_t header, size;
+} wy_static_object;
+
+// Defines an object with no fields.
+#define WY_STATIC_CELL(name, kind)                                                                 \
+  static const wy_static_object __attribute__((unused)) name = {WY_STATIC_HEADER(kind), 0}
+
+// Defines a buffer of WY_BYTES_KIND that holds the `length` bytes of a string literal.
+#define WY_STATIC_BYTES(name, length, literal)                                                     \
+  static const struct {                                                                            \
+    wy_static_object start;                                                                        \
+    char bytes[(length) + 1];                                                                      \
+  } __attribute__((unused))                                                                        \
+  name = {{WY_STATIC_HEADER(WY_BYTES_KIND), WY_BUFFER_DATA + (length)}, literal}
+
+#define WY_STATIC(name) ((wy_ref)(&(name)))
+
+// A buffer with no room, for any element type.
+static const wy_static_object wy_empty_buffer
+    __attribute__((unused)) = {WY_STATIC_HEADER(WY_BYTES_KIND), WY_BUFFER_DATA};
+#define WY_EMPTY_BUFFER WY_STATIC(wy_empty_buffer)
+
+// ---- Cells and class objects ----
+
+// True for null too.
+WY_INLINE bool wy_is_immediate(wy_ref ref) { return (uintptr_t)ref < WY_IMMEDIATE_LIMIT; }
+
+// A safepoint. Sets only the header: the caller fills the fields before the next safepoint.
+WY_INLINE wy_ref wy_new(uint32_t kind, uint32_t size) {
+  wy_ref object = wgc_alloc(&wy_self.mutator, WGC_HEADER(kind), size);
+  if (wy_is_immediate(object)) __builtin_unreachable(); // running out of memory panics
+  return object;
+}
+
+WY_INLINE uint32_t wy_kind_of(wy_ref object) { return wgc_kind_of(object); }
+
+// For a claimed cell. The two kinds have the same size.
+WY_INLINE void wy_set_kind(wy_ref cell, uint32_t kind) { wgc_set_kind(cell, kind); }
+
+// `cell` is not an immediate.
+WY_INLINE bool wy_is_shared(wy_ref cell) { return WY_PEEK(wy_header(cell)->client_flag); }
+
+// Notes a second owner of any reference of a cell type. Threads that race here store the same byte.
+WY_INLINE void wy_share(wy_ref cell) {
+  if (wy_is_immediate(cell) || wy_is_shared(cell)) return;
+#ifdef WY_HAS_THREAD_SANITIZER
+  __atomic_store_n(&wy_header(cell)->client_flag, 1, __ATOMIC_RELAXED);
+#else
+  wy_header(cell)->client_flag = 1;
+#endif
+}
+
+// Says whether the owner of `cell`, which is not an immediate, may overwrite it. If so, its stores
+// need no barrier. SHARED and the barrier byte are neighbours, so one test settles the usual case.
+WY_INLINE bool wy_claim(wy_ref cell) {
+  if (WY_LIKELY(!WY_PEEK(WY_AT(uint16_t, cell, offsetof(wgc_header, client_flag))))) return true;
+  if (wy_is_shared(cell)) return false;
+  wgc_remember(&wy_self.mutator, cell);
+  return true;
+}
+
+// Goes before or after storing references in a class object, with no safepoint in between.
+WY_INLINE void wy_write_barrier(wy_ref object) {
+  if (WY_UNLIKELY(WY_PEEK(wy_header(object)->barrier))) wgc_remember(&wy_self.mutator, object);
+}
+
+// Printing's guard against cycles, kept in the SHARED byte, which a class object does not use.
+// False if `object` is already being printed.
+WY_INLINE bool wy_enter_object(wy_ref object) {
+  if (wy_header(object)->client_flag) return false;
+  wy_header(object)->client_flag = 1;
+  return true;
+}
+
+WY_INLINE void wy_leave_object(wy_ref object) { wy_header(object)->client_flag = 0; }
+
+// A number that no other object has, and that stays when `object` moves.
+int64_t wy_identity(wy_ref object);
+
+// ---- Buffers ----
+// `kind` is the buffer kind of the element type, since a static buffer does not know it. Offsets
+// are in bytes from the buffer's start, and lengths are in elements. A count may be too high, and
+// never too low.
+
+void wy_retain_atomic(wy_ref buffer);
+void wy_release_atomic(wy_ref buffer);
+
+// Notes one more owner. `buffer` may be null.
+WY_INLINE void wy_retain(wy_ref buffer) {
+  if (!buffer) return;
+  uint8_t count = WY_PEEK(wy_header(buffer)->client_count);
+  if (count == WY_COUNT_SATURATED) return;
+  if (wy_self.has_company) {
+    wy_retain_atomic(buffer);
+  } else {
+    wy_header(buffer)->client_count = (uint8_t)(count + 1);
+  }
+}
+
+// Notes that an owner is gone. `buffer` may be null.
+WY_INLINE void wy_release(wy_ref buffer) {
+  if (!buffer) return;
+  uint8_t count = WY_PEEK(wy_header(buffer)->client_count);
+  if (count == 0 || count == WY_COUNT_SATURATED) return;
+  if (wy_self.has_company) {
+    wy_release_atomic(buffer);
+  } else {
+    wy_header(buffer)->client_count = (uint8_t)(count - 1);
+  }
+}
+
+WY_INLINE bool wy_is_unique(wy_ref buffer) { return WY_PEEK(wy_header(buffer)->client_count) == 0; }
+
+// Says whether `buffer` is unique, and the bytes up to `end_offset` lie inside it.
+WY_INLINE bool wy_has_room(wy_ref buffer, int64_t end_offset) {
+  return wy_is_unique(buffer) && (uint64_t)end_offset <= wgc_buffer_size(buffer);
+}
+
+// Goes with each store of references to one element, with no safepoint in between.
+WY_INLINE void wy_element_barrier(wy_ref buffer, int64_t byte_offset) {
+  if (WY_UNLIKELY(WY_PEEK(wy_header(buffer)->barrier))) {
+    wgc_element_barrier(&wy_self.mutator, buffer, (size_t)byte_offset);
+  }
+}
+
+// The four calls that give a buffer are safepoints.
+
+// A buffer with references is always zeroed. Panics if `capacity` is negative or absurd.
+wy_ref wy_buffer_new(uint32_t kind, int64_t capacity, bool zeroed, uint32_t site);
+
+// Gives a unique copy that is a second owner of the elements, and releases `buffer`.
+wy_view wy_buffer_unshare(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length);
+
+// Takes over `buffer`, and gives a unique one with the same elements and room for `extra` more.
+// It grows geometrically. Panics if `extra` is negative or absurd.
+wy_view wy_buffer_grow(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length, int64_t extra,
+                       uint32_t site);
+
+// Owns a slice of a borrowed buffer. It copies if `must_copy`, or if the slice would keep alive a
+// buffer of over twice its size.
+wy_view wy_buffer_keep(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length,
+                       bool must_copy);
+
+// Makes `to`, which is unique and has room, a second owner of elements of `from`.
+void wy_buffer_copy(uint32_t kind, wy_ref to, int64_t to_offset, wy_ref from, int64_t from_offset,
+                    int64_t length);
+
+// Drops elements of a unique buffer: releases their buffers, and zeroes their references.
+void wy_buffer_clear(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length);
+
+// Moves element `from` of a unique buffer to index `to`, and shifts those between. Both count from
+// `offset`.
+void wy_buffer_rotate(uint32_t kind, wy_ref buffer, int64_t offset, int64_t from, int64_t to);
+
+// ---- Panics ----
+// `site` indexes the program's sites. With site 0 the place comes from the stack.
+
+WY_COLD _Noreturn void wy_panic(uint32_t site, const char *message);
+WY_COLD _Noreturn void wy_panic_text(uint32_t site, const char *bytes, int64_t length);
+WY_COLD _Noreturn void wy_panic_index(uint32_t site, int64_t index, int64_t length);
+WY_COLD _Noreturn void wy_panic_slice(uint32_t site, int64_t low, int64_t high, int64_t length);
+
+// ---- Fork ----
+// Emitted code makes plain calls in order, unless wy_fork_wanted. Then it puts each branch's
+// operands and results in a frame on its stack that starts with a task, and calls wy_fork.
+
+typedef struct wy_task {
+  void (*run)(struct wy_task *);
+  bool is_done; // the scheduler's own
+} wy_task;
+
+// True while this thread has few branches on offer to thieves, or the collector waits for it.
+WY_INLINE bool wy_fork_wanted(void) {
+#ifdef WY_HAS_THREAD_SANITIZER
+  return __atomic_load_n(&wy_self.fork_wanted, __ATOMIC_RELAXED);
+#else
+  return WY_UNLIKELY(wy_self.fork_wanted);
+#endif
+}
+
+// A safepoint. Returns when all the tasks, of which only `run` need be set, have run.
+void wy_fork(wy_task *const *tasks, uint32_t count);
 
 #endif

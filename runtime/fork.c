@@ -1,0 +1,76 @@
+// A thread publishes a fork only while it has few branches on offer. In a recursion those are the
+// outermost, and so the largest. All other forks are plain calls in the emitted code.
+#include "fork.h"
+#include "pool.h"
+#include "process.h"
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+  FEWEST_OFFERS = 3,
+  MAX_OPEN_FORKS = 1 << 17, // a published fork takes more stack than a plain call
+  PANIC_POLL_US = 500,
+};
+
+// One more branch for each doubling of the threads.
+static uint32_t offer_limit(wy_worker *worker) {
+  const wy_settings *settings = &wy_process.settings;
+  if (settings->thread_count == 1 || worker->open_forks >= MAX_OPEN_FORKS) return 0;
+  uint32_t limit = FEWEST_OFFERS + (uint32_t)(31 - __builtin_clz(settings->thread_count));
+  return settings->seed ? 1 + wy_pool_random(worker, 2 * limit) : limit;
+}
+
+// Counts turn atomic before the offer: a thief could start at any moment after it.
+static bool publish(wy_worker *worker, wy_open_fork *fork) {
+  for (uint32_t i = fork->next; i < fork->end; i++) fork->tasks[i]->is_done = false;
+  wy_self.has_company = true;
+  wy_offer offer = wy_deque_offer(&worker->deque, fork, offer_limit(worker));
+  if (offer == WY_OFFER_FIRST) wy_pool_announce_work();
+  wgc_poll(&wy_self.mutator);
+  if (wy_process.settings.seed && wy_pool_random(worker, 16) == 0) sched_yield();
+  return offer != WY_OFFER_REFUSED;
+}
+
+static void run_and_join(wy_worker *worker, wy_open_fork *fork, uint32_t count) {
+  uint32_t index = 0;
+  do {
+    fork->tasks[index]->run(fork->tasks[index]);
+    index++;
+  } while (index < count && wy_deque_take_back(&worker->deque, fork, offer_limit(worker)));
+  for (; index < count; index++) {
+    atomic_store_explicit(&fork->finished, index, memory_order_release);
+    wy_pool_join(worker, fork->tasks[index]);
+  }
+}
+
+void wy_fork(wy_task *const *tasks, uint32_t count) {
+  wy_worker *worker = wy_own_worker;
+  bool had_company = wy_self.has_company;
+  wy_open_fork fork = {
+      .tasks = tasks, .forker = worker, .inside = worker->theft, .next = 1, .end = count};
+  if (publish(worker, &fork)) {
+    worker->open_forks++;
+    run_and_join(worker, &fork, count);
+    if (worker->open_forks-- == MAX_OPEN_FORKS) {
+      __atomic_store_n(&wy_self.fork_wanted, true, __ATOMIC_RELAXED);
+    }
+  } else {
+    for (uint32_t i = 0; i < count; i++) tasks[i]->run(tasks[i]);
+  }
+  wy_self.has_company = had_company;
+}
+
+// A forker runs its own branches from the left, so only a stolen one can have any unfinished there.
+static void wait_for_left_branches(void *argument) {
+  const wy_worker *worker = argument;
+  for (const wy_theft *theft = worker->theft; theft; theft = theft->fork->inside) {
+    while (atomic_load_explicit(&theft->fork->finished, memory_order_acquire) < theft->index) {
+      usleep(PANIC_POLL_US);
+    }
+  }
+}
+
+void wy_fork_wait_until_leftmost(void) {
+  wy_worker *worker = wy_own_worker;
+  if (worker && worker->theft) wgc_call_parked(&wy_self.mutator, wait_for_left_branches, worker);
+}

@@ -1,0 +1,9 @@
+// fork.h: what a panic needs of `fork`. Emitted code's side is in withy_runtime.h.
+#ifndef WITHY_RUNTIME_FORK_H
+#define WITHY_RUNTIME_FORK_H
+
+// A safepoint. Returns when every branch to the left of the caller has finished: never, if one of
+// them panics. Branches to the right play no part.
+void wy_fork_wait_until_leftmost(void);
+
+#endif

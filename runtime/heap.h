@@ -1,0 +1,9 @@
+// heap.h: the runtime as a client of the collector.
+#ifndef WITHY_RUNTIME_HEAP_H
+#define WITHY_RUNTIME_HEAP_H
+#include <stdbool.h>
+
+// Makes the process's heap from the program's kinds and roots. False if there is no memory for it.
+bool wy_heap_create(void);
+
+#endif

@@ -1,0 +1,17 @@
+// platform.h: what the runtime needs that is particular to x86-64.
+#ifndef WITHY_RUNTIME_PLATFORM_H
+#define WITHY_RUNTIME_PLATFORM_H
+#include <stdint.h>
+#include <ucontext.h>
+
+enum { WY_CACHE_LINE = 64, WY_PAGE = 4096 };
+
+// Goes in the body of a loop that spins.
+static inline void wy_platform_pause(void) { __builtin_ia32_pause(); }
+
+// The instruction that a signal interrupted, given the handler's third argument.
+static inline uintptr_t wy_platform_interrupted_at(const void *context) {
+  return (uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+}
+
+#endif

@@ -1,0 +1,35 @@
+// pool.h: the threads that run branches, and how they find work, sleep and wake.
+//
+// Worker 0 is main's thread. The others start when the first branch is offered. A thread that
+// looks for work is parked, so the collector never waits for it.
+#ifndef WITHY_RUNTIME_POOL_H
+#define WITHY_RUNTIME_POOL_H
+#include "deque.h"
+#include "platform.h"
+#include <semaphore.h>
+
+struct wy_worker {
+  _Alignas(WY_CACHE_LINE) wy_deque deque;
+  sem_t join_bell;
+  atomic_bool naps_at_join;
+
+  // The rest is the worker's own.
+  const wy_theft *theft; // the innermost stolen branch that it is running, or null
+  uint32_t open_forks;   // published ones on its stack
+  uint64_t random_state;
+};
+
+extern _Thread_local wy_worker *wy_own_worker;
+
+// False if there is no memory for it.
+bool wy_pool_create(void);
+// Makes the caller worker 0.
+void wy_pool_enter_main(void);
+// Tells the pool that a deque is no longer empty.
+void wy_pool_announce_work(void);
+// A safepoint. Returns when the stolen `task` is done, and runs its descendants meanwhile.
+void wy_pool_join(wy_worker *worker, const wy_task *task);
+// A number below `bound`, from the worker's own sequence.
+uint32_t wy_pool_random(wy_worker *worker, uint32_t bound);
+
+#endif

@@ -1,0 +1,57 @@
+#include "process.h"
+#include "heap.h"
+#include "output.h"
+#include "pool.h"
+#include "stats.h"
+#include "thread.h"
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+wy_process_state wy_process;
+
+void wy_process_claim_exit(void) {
+  static atomic_flag is_claimed = ATOMIC_FLAG_INIT;
+  static _Thread_local bool is_mine; // the stack may overflow while a panic is being reported
+  if (!is_mine && atomic_flag_test_and_set(&is_claimed)) {
+    for (;;) pause();
+  }
+  is_mine = true;
+}
+
+void wy_process_exit(int status) {
+  wy_stats_write();
+  _exit(status);
+}
+
+static void run_entry(void *unused) {
+  (void)unused;
+  wy_pool_enter_main();
+  wy_process.program->entry();
+}
+
+int wy_main(const wy_program *program, int argc, char **argv) {
+  wy_process.program = program;
+  wy_process.arguments = argv + 1;
+  wy_process.argument_count = argc > 0 ? argc - 1 : 0;
+  if (!wy_settings_read(&wy_process.settings) || !wy_stats_open()) return WY_STATUS_USAGE;
+  if (!wy_heap_create() || !wy_pool_create()) {
+    fputs("error: the system gives no memory for the heap\n", stderr);
+    return WY_STATUS_FAILURE;
+  }
+  wy_output_open();
+  wy_thread_catch_overflows();
+
+  pthread_t thread;
+  int failure = wy_thread_start(&thread, run_entry, NULL);
+  if (failure) {
+    fprintf(stderr, "error: cannot start the program's thread: %s\n", strerror(failure));
+    return WY_STATUS_FAILURE;
+  }
+  pthread_join(thread, NULL);
+  // Any workers are idle, and the system takes back the heap faster than we could.
+  wy_output_flush();
+  wy_stats_write();
+  return 0;
+}

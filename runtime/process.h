@@ -1,0 +1,25 @@
+// process.h: the state that all of a program's threads share, and how the program ends.
+#ifndef WITHY_RUNTIME_PROCESS_H
+#define WITHY_RUNTIME_PROCESS_H
+#include "settings.h"
+#include "withy_runtime.h"
+
+enum { WY_STATUS_FAILURE = 1, WY_STATUS_USAGE = 2, WY_STATUS_PANIC = 101 };
+
+// Set before the program's first thread starts, and only read afterwards.
+typedef struct {
+  const wy_program *program;
+  wy_settings settings;
+  wgc_heap *heap;
+  char **arguments; // without the program's name
+  int argument_count;
+} wy_process_state;
+
+extern wy_process_state wy_process;
+
+// Makes the caller the one thread that ends the program. Any later caller never returns.
+void wy_process_claim_exit(void);
+// Writes the statistics and ends the program, with no wait for other threads.
+_Noreturn void wy_process_exit(int status);
+
+#endif

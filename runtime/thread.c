@@ -1,0 +1,104 @@
+// One mapping holds, from low to high: a guard page, the signal stack, the guard, and the stack.
+// A branch that overflows may have to wait in its handler while others collect. With the guard
+// opened, the two stacks are one range, which the collector scans like any other.
+#include "thread.h"
+#include "panic.h"
+#include "platform.h"
+#include "process.h"
+#include "trace.h"
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+  LARGEST_STACK = 1 << 30,
+  SMALLEST_STACK = 2 << 20,
+  SIGNAL_STACK = 256 << 10,
+  GUARD = 1 << 20, // libraries do not probe their frames
+  BELOW_STACK = WY_PAGE + SIGNAL_STACK + GUARD,
+};
+
+typedef struct {
+  void (*body)(void *);
+  void *argument;
+  char *mapping;
+} launch;
+
+_Thread_local wy_thread wy_self;
+
+static _Thread_local char *own_guard;
+static struct sigaction earlier_action;
+
+static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
+  static const char message[] = "stack overflow: the recursion is too deep";
+  if (!own_guard || (uintptr_t)fault->si_addr - (uintptr_t)own_guard >= GUARD) {
+    // The instruction faults again when we return.
+    sigaction(signal_number, &earlier_action, NULL);
+    if (fault->si_code <= SI_USER) raise(signal_number);
+    return;
+  }
+  bool may_wait = wy_trace_is_emitted_code(wy_platform_interrupted_at(context)) &&
+                  mprotect(own_guard, GUARD, PROT_READ) == 0;
+  if (may_wait) wy_panic(0, message);
+  wy_panic_in_library(message);
+}
+
+void wy_thread_catch_overflows(void) {
+  struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  sigaction(SIGSEGV, &action, &earlier_action);
+}
+
+static void *run_thread(void *argument) {
+  launch plan = *(launch *)argument;
+  free(argument);
+  stack_t signal_stack = {.ss_sp = plan.mapping + WY_PAGE, .ss_size = SIGNAL_STACK};
+  stack_t earlier_stack;
+  sigaltstack(&signal_stack, &earlier_stack);
+  own_guard = plan.mapping + WY_PAGE + SIGNAL_STACK;
+
+  wgc_attach(wy_process.heap, &wy_self.mutator, __builtin_frame_address(0));
+  plan.body(plan.argument);
+  wgc_detach(&wy_self.mutator);
+
+  sigaltstack(&earlier_stack, NULL); // AddressSanitizer unmaps the one that it finds
+  return NULL;
+}
+
+// Only the pages that are touched cost memory.
+static char *reserve_stack(size_t size) {
+  char *mapping = mmap(NULL, BELOW_STACK + size, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapping == MAP_FAILED) return NULL;
+  if (mprotect(mapping + WY_PAGE, SIGNAL_STACK, PROT_READ | PROT_WRITE) == 0 &&
+      mprotect(mapping + BELOW_STACK, size, PROT_READ | PROT_WRITE) == 0) {
+    return mapping;
+  }
+  munmap(mapping, BELOW_STACK + size);
+  return NULL;
+}
+
+static int start_on_stack(pthread_t *thread, launch *plan, size_t size) {
+  char *mapping = reserve_stack(size);
+  if (!mapping) return ENOMEM;
+  plan->mapping = mapping;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, mapping + BELOW_STACK, size);
+  int failure = pthread_create(thread, &attributes, run_thread, plan);
+  pthread_attr_destroy(&attributes);
+  if (failure) munmap(mapping, BELOW_STACK + size);
+  return failure;
+}
+
+int wy_thread_start(pthread_t *thread, void (*body)(void *), void *argument) {
+  launch *plan = malloc(sizeof *plan);
+  if (!plan) return ENOMEM;
+  *plan = (launch){.body = body, .argument = argument};
+  int failure = ENOMEM;
+  for (size_t size = LARGEST_STACK; failure && size >= SMALLEST_STACK; size /= 2) {
+    failure = start_on_stack(thread, plan, size);
+  }
+  if (failure) free(plan);
+  return failure;
+}
