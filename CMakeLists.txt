@@ -48,9 +48,7 @@ withy_add_stage(withy_backend
   FILES compiler/ir/*.c compiler/passes/*.c compiler/emit/*.c compiler/compil[e].c
   USES withy_check)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/tools/CMakeLists.txt)
-  add_subdirectory(tools)
-endif()
+add_subdirectory(tools)
 
 # Each NAME_test.c is a program. The other files beside them are support code that all share.
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)

@@ -1,0 +1,26 @@
+// cache.h: a folder of executables, each named by a hash of all that went into it.
+//
+// Many commands may use it at once with no lock. An entry appears whole, by a rename, and is used
+// through an open descriptor, so that another command may evict it at any time.
+#ifndef WITHY_TOOLS_CACHE_H
+#define WITHY_TOOLS_CACHE_H
+#include "base/text.h"
+#include <stdbool.h>
+
+typedef struct {
+  const char *folder;
+  bool is_temporary; // the user has no cache that we can write to
+} Cache;
+
+// Returns false, after a report, if there is not even a temporary folder.
+bool cache_open(Arena *arena, Cache *cache);
+// Where the entry made from `inputs` belongs.
+const char *cache_entry_path(Arena *arena, const Cache *cache, const Text *inputs);
+// Opens an entry and counts it as just used. Negative if it is absent.
+int cache_find(const char *entry);
+// Opens the file `draft` and makes it the entry, then evicts the least recently used ones that do
+// not fit. Negative, with `errno` set, on failure.
+int cache_add(Arena *arena, const Cache *cache, const char *entry, const char *draft);
+void cache_close(const Cache *cache);
+
+#endif

@@ -1,0 +1,8 @@
+// check.c: `withy check`.
+#include "command.h"
+#include "translate.h"
+
+Status command_check(Arena *arena, const Options *options) {
+  Text unused = {.arena = arena};
+  return translate_file(arena, options, COMPILE_CHECK, &unused) ? STATUS_SUCCESS : STATUS_FAILURE;
+}

@@ -1,0 +1,13 @@
+// command.h: the subcommands. Each gets options that name a file, and reports its own failures.
+#ifndef WITHY_TOOLS_COMMAND_H
+#define WITHY_TOOLS_COMMAND_H
+#include "options.h"
+
+// Becomes the program, and so returns only on failure.
+Status command_run(Arena *arena, const Options *options);
+Status command_build(Arena *arena, const Options *options);
+Status command_check(Arena *arena, const Options *options);
+// Stands in for any of them under --emit.
+Status command_emit(Arena *arena, const Options *options);
+
+#endif

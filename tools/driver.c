@@ -1,0 +1,219 @@
+#include "driver.h"
+#include "files.h"
+#include "home.h"
+#include "report.h"
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+static const char *const code_flags[] = {
+    "-std=gnu11",
+    "-O2",
+    "-pipe",
+    "-pthread",
+    "-g1", // line tables, for stack traces
+    "-gdwarf-4",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-strict-aliasing",
+    "-fstack-clash-protection", // no frame steps over the stack's guard
+    "-fno-stack-protector",
+    "-ftls-model=local-exec",
+    NULL,
+};
+
+// A program depends only on the shared libraries whose functions it reaches.
+static const char *const system_libraries[] = {
+    "-static-libgcc", "-Wl,--gc-sections", "-Wl,--as-needed", "-lgmp", "-lutf8proc", "-lm", NULL,
+};
+
+static const char *const default_compilers[] = {"cc", "gcc", "clang", NULL};
+
+static void driver_add_all(Arena *arena, Words *words, const char *const *more) {
+  for (; *more; more++) VEC_PUSH(arena, words, *more);
+}
+
+static void driver_append(Arena *arena, Words *words, const Words *more) {
+  VEC_EACH (i, *more) VEC_PUSH(arena, words, more->items[i]);
+}
+
+static bool driver_is_program(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+// Searches as a shell would. Null if there is no such program.
+static const char *driver_find_program(Arena *arena, const char *name) {
+  if (strchr(name, '/')) return driver_is_program(name) ? name : NULL;
+  const char *folders = getenv("PATH");
+  if (!folders) folders = "/usr/bin:/bin";
+  for (;;) {
+    int length = (int)strcspn(folders, ":");
+    const char *path = length > 0 ? arena_format(arena, "%.*s/%s", length, folders, name)
+                                  : arena_format(arena, "./%s", name);
+    if (driver_is_program(path)) return path;
+    if (!folders[length]) return NULL;
+    folders += length + 1;
+  }
+}
+
+// Takes one word off `*rest`. Quotes hold a word together; nothing else is special.
+static const char *driver_take_word(Arena *arena, const char **rest) {
+  char *word = arena_alloc(arena, strlen(*rest) + 1);
+  char *end = word;
+  char quote = '\0';
+  for (; **rest && (quote || !isspace((unsigned char)**rest)); ++*rest) {
+    if (**rest == quote) {
+      quote = '\0';
+    } else if (!quote && (**rest == '"' || **rest == '\'')) {
+      quote = **rest;
+    } else {
+      *end++ = **rest;
+    }
+  }
+  return word;
+}
+
+static Words driver_split(Arena *arena, const char *command) {
+  Words words = {0};
+  if (driver_find_program(arena, command)) {
+    VEC_PUSH(arena, &words, command);
+    return words;
+  }
+  while (*command) {
+    if (isspace((unsigned char)*command)) {
+      command++;
+    } else {
+      VEC_PUSH(arena, &words, driver_take_word(arena, &command));
+    }
+  }
+  return words;
+}
+
+static bool driver_find_compiler(Arena *arena, Words *compiler) {
+  const char *chosen = getenv("CC");
+  if (chosen) *compiler = driver_split(arena, chosen);
+  if (compiler->count > 0) {
+    const char *name = compiler->items[0];
+    compiler->items[0] = driver_find_program(arena, name);
+    if (compiler->items[0]) return true;
+    report_error("cannot find the C compiler `%s`, which CC names", name);
+    report_hint("set CC to gcc or clang, or unset it");
+    return false;
+  }
+  for (const char *const *name = default_compilers; *name; name++) {
+    const char *path = driver_find_program(arena, *name);
+    if (!path) continue;
+    VEC_PUSH(arena, compiler, path);
+    return true;
+  }
+  report_error("cannot find a C compiler: none of `cc`, `gcc` and `clang` is on the PATH");
+  report_hint("install gcc or clang, or set CC to its path");
+  return false;
+}
+
+static bool driver_add_archive(Arena *arena, Driver *driver, const char *path) {
+  if (access(path, R_OK) != 0) {
+    report_system_error("cannot read the runtime `%s`", path);
+    return false;
+  }
+  VEC_PUSH(arena, &driver->libraries, path);
+  return true;
+}
+
+bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
+  static const char *const variants[] = {
+      [SANITIZE_NONE] = "plain", [SANITIZE_ADDRESS] = "address", [SANITIZE_THREAD] = "thread"};
+  *driver = (Driver){0};
+  const char *home = home_find(arena);
+  if (!home || !driver_find_compiler(arena, &driver->compiler)) return false;
+
+  driver->include_folder = arena_format(arena, "%s/include", home);
+  driver_add_all(arena, &driver->flags, code_flags);
+  VEC_PUSH(arena, &driver->flags, arena_format(arena, "-I%s", driver->include_folder));
+  if (sanitizer != SANITIZE_NONE) {
+    VEC_PUSH(arena, &driver->flags, arena_format(arena, "-fsanitize=%s", variants[sanitizer]));
+    VEC_PUSH(arena, &driver->flags, "-fno-omit-frame-pointer");
+  }
+  const char *runtime = arena_format(arena, "%s/libwithy_%s.a", home, variants[sanitizer]);
+  return driver_add_archive(arena, driver, runtime) &&
+         driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
+}
+
+// A compiler is too large to read at every build, so its size and date stand for it.
+static void driver_describe_program(Arena *arena, const char *name, Text *out) {
+  const char *path = driver_find_program(arena, name);
+  struct stat status;
+  if (!path || stat(path, &status) != 0) return;
+  text_format(out, "%ju %jd %jd.%ld\n", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+              (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+static void driver_describe_contents(Arena *arena, const char *path, Text *out) {
+  Text contents = {.arena = arena};
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0 || !files_read_and_close(file, &contents)) return;
+  text_format(out, "%s %jx\n", path, (uintmax_t)XXH3_64bits(contents.bytes, contents.length));
+}
+
+static void driver_describe_folder(Arena *arena, const char *folder, Text *out) {
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, NULL, alphasort);
+  for (int i = 0; i < count; i++) {
+    driver_describe_contents(arena, arena_format(arena, "%s/%s", folder, entries[i]->d_name), out);
+    free(entries[i]);
+  }
+  free(entries);
+}
+
+void driver_describe(Arena *arena, const Driver *driver, Text *out) {
+  VEC_EACH (i, driver->compiler) {
+    text_format(out, "%s\n", driver->compiler.items[i]);
+    driver_describe_program(arena, driver->compiler.items[i], out);
+  }
+  VEC_EACH (i, driver->flags) text_format(out, "%s\n", driver->flags.items[i]);
+  for (const char *const *flag = system_libraries; *flag; flag++) text_format(out, "%s\n", *flag);
+  VEC_EACH (i, driver->libraries) driver_describe_contents(arena, driver->libraries.items[i], out);
+  driver_describe_folder(arena, driver->include_folder, out);
+}
+
+// The C compiler gets no standard input: that belongs to the program.
+static int driver_spawn(const Words *command, const char *log, pid_t *child) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  int failure =
+      posix_spawn(child, command->items[0], &actions, NULL, (char *const *)command->items, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return failure;
+}
+
+DriverResult driver_compile(Arena *arena, const Driver *driver, const char *source,
+                            const char *output, const char *log) {
+  Words command = {0};
+  driver_append(arena, &command, &driver->compiler);
+  driver_append(arena, &command, &driver->flags);
+  driver_add_all(arena, &command, (const char *const[]){source, "-o", output, NULL});
+  driver_append(arena, &command, &driver->libraries);
+  driver_add_all(arena, &command, system_libraries);
+  VEC_PUSH(arena, &command, NULL);
+
+  pid_t child = 0;
+  errno = driver_spawn(&command, log, &child);
+  if (errno) return DRIVER_NOT_STARTED;
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) return DRIVER_NOT_STARTED;
+  }
+  return status == 0 && driver_is_program(output) ? DRIVER_BUILT : DRIVER_REJECTED;
+}

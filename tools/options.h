@@ -1,0 +1,26 @@
+// options.h: what the command line asks for.
+#ifndef WITHY_TOOLS_OPTIONS_H
+#define WITHY_TOOLS_OPTIONS_H
+#include "compile.h"
+
+typedef enum {
+  STATUS_SUCCESS = 0,
+  STATUS_FAILURE = 1,
+  STATUS_USAGE = 2,
+} Status;
+
+typedef enum { SANITIZE_NONE, SANITIZE_ADDRESS, SANITIZE_THREAD } Sanitizer;
+
+typedef struct {
+  const char *command, *file;
+  const char *output; // null without -o
+  char **arguments;   // those after `--`, ended by null; null if there is no `--`
+  Sanitizer sanitizer;
+  CompileGoal emit; // COMPILE_CHECK without --emit
+  bool is_release, wants_help, wants_version;
+} Options;
+
+// Returns false after it has reported wrong usage.
+bool options_parse(int argc, char **argv, Options *options);
+
+#endif
