@@ -7,6 +7,9 @@
 typedef struct Diags Diags;
 typedef struct Diag Diag;
 
+// So many errors are printed, and as many warnings. The rest are only counted.
+enum { DIAG_MAX_SHOWN = 50 };
+
 #define DIAG_FORMAT(position) __attribute__((format(printf, position, (position) + 1)))
 
 Diags *diag_list_new(Arena *arena);

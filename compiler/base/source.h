@@ -11,7 +11,8 @@ typedef struct {
   uint32_t length;
   const uint32_t *line_starts;
   uint32_t line_count;
-  bool is_std; // part of the standard library
+  const uint32_t *block_characters; // how many come before each block, for columns in long lines
+  bool is_std;                      // part of the standard library
 } Source;
 
 // The bytes start..end of a source.

@@ -5,21 +5,34 @@
 
 typedef void ExprVisitor(void *context, Expr *child);
 // Each direct subexpression in source order, those in patterns, binders and loop clauses included.
-void walk_children(const Expr *expr, ExprVisitor *visit, void *context);
+void walk_children(const Expr *expr, ExprVisitor *visitor, void *context);
+
+typedef void LocalVisitor(void *context, Local *local);
+// Each local that `expr` itself declares, leaving out those of its subexpressions. The alternatives
+// of an or-pattern count once.
+void walk_declared_locals(const Expr *expr, LocalVisitor *visit, void *context);
+
+// Each place that `expr` itself assigns or lends `inout`, leaving out those of its subexpressions.
+void walk_changed_places(const Expr *expr, ExprVisitor *visit, void *context);
 
 // The locals that `expr` names and does not declare, each once, in order of first use.
 LocalVec walk_free_locals(Arena *arena, const Expr *expr);
 
-// The local that a place starts from, or null if the place lies in a class object.
+// What a field, an index or a slice is taken from. Null for any other expression.
+Expr *walk_place_base(const Expr *place);
+bool walk_is_class_field(const Expr *place);
+// The local that a place starts from, or null if the place lies in a class object or a temporary.
 Local *walk_place_root(const Expr *place);
 
 // What a fork's branch takes from the function around it.
 typedef struct {
-  // `inout` arguments of a branch that is a call, whose roots it changes in no other way. The forker
-  // opens these before the branches start.
+  // `inout` arguments of a branch that is a call, whose roots it changes in no other way. The
+  // forker opens these before the branches start.
   ExprVec lent_places;
   LocalVec lent_locals; // every other outer local that it changes
-  LocalVec read_locals; // the outer locals that it only reads, outside `lent_places`
+  // The outer locals that it only reads, outside `lent_places`. The root of a lent place is among
+  // them if another argument reads it, as in `f(&pair.left, pair.right)`.
+  LocalVec read_locals;
 } BranchUses;
 BranchUses walk_branch_uses(Arena *arena, const Expr *branch);
 

@@ -261,7 +261,7 @@ struct AstExpr {
   Span span; // takes in its parentheses
   bool is_parenthesised;
   union {
-    uint64_t integer;      // with no sign: `-1` is a unary minus
+    __int128 integer;      // never negative, since `-1` is a unary minus; may fit in no type
     const char *real_text; // with no underscores, for `strtod` and `strtof`
     bool boolean;
     uint32_t character;
