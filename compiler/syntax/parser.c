@@ -62,8 +62,13 @@ AstName parser_take_name(Parser *parser) {
 
 // Errors
 
+// Recovery has just run off the end of an inner list, so the entry around it may lack its end too.
+static bool is_knock_on(const Parser *parser) {
+  return parser->entry_start < parser->resumed_at && parser->at <= parser->resumed_at + 1;
+}
+
 Diag *parser_fail(Parser *parser, Span span, const char *format, ...) {
-  bool is_muted = parser->is_stuck || parser->is_guessing;
+  bool is_muted = parser->is_stuck || parser->is_guessing || is_knock_on(parser);
   parser->is_stuck = true;
   va_list arguments;
   va_start(arguments, format);

@@ -24,6 +24,7 @@ typedef struct {
   uint32_t at; // the index of the next token
   ParserContext context;
   uint32_t entry_start; // the first token of the innermost statement, arm, member or item
+  uint32_t resumed_at;  // where the last recovery stopped skipping
   uint32_t nesting;
   uint32_t chain_height;    // the most links on a path down what has been parsed of this chain
   uint32_t types_failed_at; // where the last guess that brackets held types went wrong

@@ -39,7 +39,6 @@ static bool ends_broken_entry(const Parser *parser, Depth depth) {
     bool is_surplus = parser->lexed.unclosed_braces < 0 && token->indent >= entry_indent;
     return !is_surplus;
   }
-  if (token->kind == TOKEN_SEMICOLON) return is_outside;
   if (!token->starts_line || (!is_outside && parser->lexed.is_balanced)) return false;
   return token->indent < entry_indent || (token->indent == entry_indent && !carries_on(parser));
 }
@@ -64,6 +63,7 @@ static void skip_entry(Parser *parser, bool (*is_boundary)(const Parser *, Depth
     parser_advance(parser);
   } while (!parser_at(parser, TOKEN_END) &&
            (parser->at < failed_at || !is_boundary(parser, depth)));
+  parser->resumed_at = parser->at;
 }
 
 // Gives false if the entry goes on where it should have ended.
