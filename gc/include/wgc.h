@@ -173,7 +173,7 @@ WGC_INLINE void *wgc_alloc(wgc_mutator *mutator, uint64_t header, size_t bytes) 
     return wgc_alloc_slow(mutator, header, bytes);
   }
   mutator->cursor = end;
-  wgc_word *object = (wgc_word *)start; // NOLINT(performance-no-int-to-ptr)
+  wgc_word *object = (wgc_word *)start;
   object[0] = header;
   return object;
 }

@@ -1,0 +1,124 @@
+#include "collect.h"
+#include "allocate.h"
+#include "pins.h"
+#include "sweep.h"
+#include "trace.h"
+#include "verify.h"
+#include <string.h>
+
+// Old blocks are graded by their live bytes. These come from the last major collection and from
+// promotions since, so they may be too high and are never too low.
+enum {
+  GRADES = 16,
+  GRADE_BYTES = BLOCK_SIZE / GRADES,
+  FRAGMENTED_GRADES = 6,
+  COMPACTED_GRADES = 15,
+};
+
+static void gather_from_threads(wgc_heap *heap, Outcome *outcome) {
+  for (Thread *thread = heap->threads; thread; thread = thread->next) {
+    outcome->thread_count += thread->block != NO_BLOCK;
+    outcome->stack_bytes += thread->stack.top - thread->stack.pointer;
+    gc_allocator_retire(thread);
+    gc_heap_adopt_remembered(heap, thread);
+  }
+  outcome->thread_count = gc_max(outcome->thread_count, 1);
+  outcome->remembered = heap->remembered.objects.count + heap->remembered.cards.count;
+}
+
+static void choose_young_blocks(wgc_heap *heap, wgc_collection collection) {
+  Space *space = &heap->space;
+  size_t ordinal = 0;
+  for (uint32_t index = space->taken; index != NO_BLOCK; index = space->blocks[index].next) {
+    Block *block = &space->blocks[index];
+    if (block->young_end == 0) continue;
+    block->evacuate =
+        collection == WGC_COMPACT || gc_policy_evacuates_young(&heap->policy, ordinal++);
+  }
+}
+
+static bool is_old_block(const Block *block) {
+  return block->state == BLOCK_SMALL && block->young_end == 0;
+}
+
+// Chooses the emptiest blocks, and no more than the free memory can take in. Running out half-way
+// would leave many blocks partly moved and none free.
+static void choose_old_blocks(wgc_heap *heap, size_t grades) {
+  Space *space = &heap->space;
+  size_t quota[GRADES + 1] = {0};
+  for (uint32_t index = 0; index < space->high_water; index++) {
+    const Block *block = &space->blocks[index];
+    if (is_old_block(block)) quota[block->live_bytes / GRADE_BYTES] += block->live_bytes;
+  }
+  size_t limit = gc_evacuation_limit(heap);
+  size_t room = limit - gc_min(limit, gc_space_used_bytes(space));
+  for (size_t grade = 0; grade <= GRADES; grade++) {
+    quota[grade] = grade < grades ? gc_min(quota[grade], room) : 0;
+    room -= quota[grade];
+  }
+  for (uint32_t index = 0; index < space->high_water; index++) {
+    Block *block = &space->blocks[index];
+    if (!is_old_block(block)) continue;
+    size_t *left = &quota[block->live_bytes / GRADE_BYTES];
+    block->evacuate = block->live_bytes <= *left;
+    if (block->evacuate) *left -= block->live_bytes;
+  }
+}
+
+static size_t grades_to_evacuate(const wgc_heap *heap, wgc_collection collection) {
+  if (collection == WGC_COMPACT && !heap->config.stress_bytes) return COMPACTED_GRADES;
+  return heap->config.stress_bytes ? GRADES + 1 : FRAGMENTED_GRADES;
+}
+
+// Makes every object count as young. Holes are unknown until the sweep, so copies go to free
+// blocks.
+static void forget_old_objects(wgc_heap *heap) {
+  Space *space = &heap->space;
+  for (size_t index = 0; index < space->high_water; index++) {
+    Block *block = &space->blocks[index];
+    uint64_t *marks = &space->marks[index * MARK_WORDS_PER_BLOCK];
+    if (block->state == BLOCK_LARGE) marks[0] = 0;
+    if (block->state != BLOCK_SMALL || block->live_bytes == 0) continue;
+    memset(marks, 0, MARK_WORDS_PER_BLOCK * sizeof *marks);
+    memset(&space->lines[index * LINES_PER_BLOCK], 0, LINES_PER_BLOCK);
+    block->live_bytes = 0;
+  }
+  space->roomy = space->cramped = NO_BLOCK;
+  gc_vector_clear(&heap->remembered.objects);
+  gc_vector_clear(&heap->remembered.cards);
+}
+
+static void count_collection(wgc_stats *stats, const Outcome *outcome, uint64_t nanoseconds) {
+  if (outcome->is_major) {
+    stats->major_collections++;
+    stats->live_bytes = outcome->marked_bytes;
+  } else {
+    stats->minor_collections++;
+    stats->live_bytes += outcome->marked_bytes;
+  }
+  uint64_t microseconds = (nanoseconds + 999) / 1000;
+  stats->max_pause_us = gc_max(stats->max_pause_us, microseconds);
+  stats->total_pause_us += microseconds;
+}
+
+void gc_collect(wgc_heap *heap, wgc_collection collection) {
+  uint64_t start_time = gc_clock_nanoseconds();
+  Outcome outcome = {.is_major = collection != WGC_MINOR};
+  gather_from_threads(heap, &outcome);
+  if (heap->config.verify) gc_verify(heap, "before a collection");
+
+  gc_pins_find(heap);
+  choose_young_blocks(heap, collection);
+  if (outcome.is_major) {
+    choose_old_blocks(heap, grades_to_evacuate(heap, collection));
+    forget_old_objects(heap);
+  }
+  gc_trace(heap, &outcome);
+  gc_pins_remember(heap);
+  gc_sweep(heap, &outcome);
+
+  if (heap->config.verify) gc_verify(heap, "after a collection");
+  gc_policy_update(&heap->policy, &outcome);
+  gc_space_trim(&heap->space, gc_policy_headroom(&heap->policy));
+  count_collection(&heap->stats, &outcome, gc_clock_nanoseconds() - start_time);
+}

@@ -1,0 +1,130 @@
+// heap.c: creating and destroying a heap, its registered roots, and its statistics.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "heap.h"
+#include <stdlib.h>
+
+#define LARGEST_LIMIT ((size_t)1 << 40)
+
+// Address space beyond twice the limit, so that a small heap too finds runs for large objects.
+#define SPARE_ADDRESS_SPACE (256 * GC_MEGABYTE)
+
+static void report_out_of_memory(void *context, size_t bytes) {
+  (void)context;
+  gc_fatal("out of memory: no room for %zu more bytes", bytes);
+}
+
+static void check_kind(const wgc_kind *kind) {
+  size_t traced_bytes = kind->references * sizeof(Slot);
+  if (kind->is_buffer) {
+    GC_ASSERT(traced_bytes <= kind->size, "an element has room for its references");
+    GC_ASSERT(traced_bytes == 0 || kind->size % WGC_ALIGNMENT == 0, "references are aligned");
+  } else {
+    GC_ASSERT(kind->size >= WGC_MIN_OBJECT_SIZE, "an object has at least two words");
+    GC_ASSERT(kind->size % WGC_ALIGNMENT == 0, "an object's size is a whole number of words");
+    GC_ASSERT(WGC_HEADER_SIZE + traced_bytes <= kind->size,
+              "an object has room for its references");
+  }
+}
+
+static const wgc_kind *copy_kinds(const wgc_config *config) {
+  wgc_kind *kinds = gc_calloc(gc_max(config->kind_count, 1), sizeof *kinds);
+  for (uint32_t i = 0; i < config->kind_count; i++) {
+    check_kind(&config->kinds[i]);
+    kinds[i] = config->kinds[i];
+  }
+  return kinds;
+}
+
+// The lock is held for well under a microsecond at a refill, so it pays to spin before sleeping.
+static void create_locks(wgc_heap *heap) {
+  pthread_mutexattr_t spinning;
+  pthread_mutexattr_init(&spinning);
+  pthread_mutexattr_settype(&spinning, PTHREAD_MUTEX_ADAPTIVE_NP);
+  pthread_mutex_init(&heap->lock, &spinning);
+  pthread_mutexattr_destroy(&spinning);
+
+  pthread_condattr_t monotonic;
+  pthread_condattr_init(&monotonic);
+  pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+  pthread_cond_init(&heap->all_stopped, &monotonic);
+  pthread_condattr_destroy(&monotonic);
+  pthread_cond_init(&heap->resumed, NULL);
+}
+
+wgc_heap *wgc_heap_create(const wgc_config *config) {
+  size_t limit = config->max_bytes ? config->max_bytes : gc_memory_available() / 4 * 3;
+  limit = gc_min(limit, LARGEST_LIMIT);
+  wgc_heap *heap = gc_calloc(1, sizeof *heap);
+  if (!gc_space_create(&heap->space, 2 * limit + SPARE_ADDRESS_SPACE)) {
+    free(heap);
+    return NULL;
+  }
+  heap->config = *config;
+  heap->config.kinds = copy_kinds(config);
+  heap->config.max_bytes = gc_min(limit, heap->space.size / 4 * 3);
+  if (!config->out_of_memory) heap->config.out_of_memory = report_out_of_memory;
+  create_locks(heap);
+  gc_records_create(&heap->records);
+  gc_policy_create(&heap->policy, &heap->config);
+  return heap;
+}
+
+void wgc_heap_destroy(wgc_heap *heap) {
+  GC_ASSERT(!heap->threads, "all threads detach before their heap is destroyed");
+  while (heap->roots) wgc_remove_roots(heap, heap->roots->slots);
+  gc_records_destroy(&heap->records);
+  gc_space_destroy(&heap->space);
+  gc_vector_free(&heap->remembered.objects);
+  gc_vector_free(&heap->remembered.cards);
+  gc_vector_free(&heap->pins);
+  gc_vector_free(&heap->mark_stack);
+  pthread_cond_destroy(&heap->all_stopped);
+  pthread_cond_destroy(&heap->resumed);
+  pthread_mutex_destroy(&heap->lock);
+  free((void *)heap->config.kinds);
+  free(heap);
+}
+
+size_t wgc_heap_limit(const wgc_heap *heap) { return heap->config.max_bytes; }
+
+void wgc_add_roots(wgc_heap *heap, void *slots, size_t count) {
+  RootRange *range = gc_calloc(1, sizeof *range);
+  pthread_mutex_lock(&heap->lock);
+  *range = (RootRange){.next = heap->roots, .slots = slots, .count = count};
+  heap->roots = range;
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_remove_roots(wgc_heap *heap, void *slots) {
+  pthread_mutex_lock(&heap->lock);
+  RootRange **link = &heap->roots;
+  while (*link && (*link)->slots != slots) link = &(*link)->next;
+  RootRange *range = *link;
+  GC_ASSERT(range, "only roots that were added are removed");
+  *link = range->next;
+  pthread_mutex_unlock(&heap->lock);
+  free(range);
+}
+
+void gc_heap_adopt_remembered(wgc_heap *heap, Thread *thread) {
+  gc_vector_take_all(&heap->remembered.objects, &thread->remembered.objects);
+  gc_vector_take_all(&heap->remembered.cards, &thread->remembered.cards);
+}
+
+wgc_stats wgc_heap_stats(wgc_heap *heap) {
+  pthread_mutex_lock(&heap->lock);
+  wgc_stats stats = heap->stats;
+  stats.heap_bytes = gc_space_used_bytes(&heap->space);
+  for (Thread *thread = heap->threads; thread; thread = thread->next) {
+    stats.allocated_bytes += __atomic_load_n(&thread->allocated_bytes, __ATOMIC_RELAXED);
+  }
+  pthread_mutex_unlock(&heap->lock);
+  return stats;
+}
+
+uint64_t wgc_allocated_bytes(wgc_mutator *mutator) {
+  wgc_publish_allocation(mutator);
+  return wgc_heap_stats(mutator->thread->heap).allocated_bytes;
+}

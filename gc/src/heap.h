@@ -1,0 +1,75 @@
+// heap.h: the state of a heap and of its threads. The library has no other state.
+#ifndef WGC_HEAP_H
+#define WGC_HEAP_H
+#include "object.h"
+#include "platform.h"
+#include "policy.h"
+#include "records.h"
+#include "space.h"
+#include <pthread.h>
+
+enum { RESERVE_CAPACITY = 16 };
+
+// What the barrier has noted since the last collection. An item may be listed more than once.
+typedef struct {
+  Vector objects;
+  Vector cards; // the first address that each dirty card covers
+} Remembered;
+
+// Only its own thread touches this, unless a field says otherwise or the thread is stopped.
+typedef struct wgc_thread {
+  wgc_heap *heap;
+  wgc_mutator *mutator;
+  struct wgc_thread *next; // under the heap's lock
+  bool is_running;         // under the heap's lock
+  Stack stack;
+
+  uint32_t block; // where the mutator's cursor is, or NO_BLOCK
+  Span hole;      // the cursor's hole; `cursor` here is how far `allocated_bytes` has counted
+  uint32_t reserve[RESERVE_CAPACITY]; // blocks taken in one go, so that the lock stays quiet
+  uint32_t reserve_next, reserve_count;
+  uint64_t allocated_bytes; // atomic: any thread may read it
+  uint64_t stress_deadline; // the value of `allocated_bytes` at which to collect
+
+  Remembered remembered;
+} Thread;
+
+typedef struct RootRange {
+  struct RootRange *next;
+  Slot *slots;
+  size_t count;
+} RootRange;
+
+struct wgc_heap {
+  wgc_config config; // with the defaults filled in, and its own copy of the kinds
+  Records records;
+
+  // Guards all that follows. A collection holds it from start to end.
+  pthread_mutex_t lock;
+  Space space;
+  Policy policy;
+  RootRange *roots;
+  Remembered remembered; // pinned objects, and what detached threads left behind
+  wgc_stats stats;       // its `allocated_bytes` is that of detached threads only
+
+  Thread *threads;
+  size_t thread_count;
+  size_t running_count; // atomic, so that the leader can spin on it
+  Thread *leader;       // atomic likewise; the thread that is stopping the others
+  pthread_cond_t all_stopped, resumed;
+
+  Vector pins, mark_stack; // empty between collections, which reuse their storage
+};
+
+static inline const wgc_kind *gc_kind_of(const wgc_heap *heap, const char *object) {
+  return &heap->config.kinds[wgc_kind_of(object)];
+}
+
+static inline size_t gc_size_of(const wgc_heap *heap, const char *object) {
+  return gc_object_size(gc_kind_of(heap, object), object);
+}
+
+// Moves everything that the thread's barrier has noted to the heap's own set.
+void gc_heap_adopt_remembered(wgc_heap *heap, Thread *thread);
+
+#endif

@@ -1,0 +1,156 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "platform.h"
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+// ---- Memory
+// --------------------------------------------------------------------------------------
+
+void *gc_memory_reserve(size_t bytes) {
+  bytes = gc_round_up(bytes, GC_PAGE_SIZE);
+  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  char *mapping = mmap(NULL, bytes + GC_HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, flags, -1, 0);
+  if (mapping == MAP_FAILED) return NULL;
+  size_t lead = gc_round_up((uintptr_t)mapping, GC_HUGE_PAGE_SIZE) - (uintptr_t)mapping;
+  char *start = mapping + lead;
+  if (lead > 0) munmap(mapping, lead);
+  munmap(start + bytes, GC_HUGE_PAGE_SIZE - lead);
+  if (bytes > GC_HUGE_PAGE_SIZE) {
+    madvise(start + GC_HUGE_PAGE_SIZE, bytes - GC_HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+  }
+  return start;
+}
+
+void gc_memory_unreserve(void *start, size_t bytes) {
+  if (start) munmap(start, bytes);
+}
+
+void gc_memory_discard(void *start, size_t bytes) {
+  uintptr_t first = gc_round_up((uintptr_t)start, GC_PAGE_SIZE);
+  uintptr_t end = ((uintptr_t)start + bytes) & ~(GC_PAGE_SIZE - 1);
+  if (first < end) madvise((void *)first, end - first, MADV_DONTNEED);
+}
+
+// A missing file and the word "max" both mean no limit.
+static size_t read_limit(const char *path) {
+  FILE *file = fopen(path, "re");
+  if (!file) return SIZE_MAX;
+  char text[32];
+  size_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+  fclose(file);
+  return limit > 0 ? limit : SIZE_MAX;
+}
+
+// Cuts `group` short on the way up.
+static size_t limit_with_ancestors(const char *mount, const char *controller, char *group,
+                                   const char *file) {
+  size_t limit = SIZE_MAX;
+  for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+    *end = '\0';
+    char path[PATH_MAX];
+    int length = snprintf(path, sizeof path, "%s%s%s/%s", mount, controller, group, file);
+    if (length < (int)sizeof path) limit = gc_min(limit, read_limit(path));
+  }
+  return limit;
+}
+
+// A line is "NUMBER:CONTROLLERS:GROUP". Version 2 names no controllers.
+static size_t limit_of_membership(char *line, const char *mount) {
+  line[strcspn(line, "\n")] = '\0';
+  char *controllers = strchr(line, ':');
+  char *group = controllers ? strchr(++controllers, ':') : NULL;
+  if (!group) return SIZE_MAX;
+  *group++ = '\0';
+  if (*controllers == '\0') return limit_with_ancestors(mount, "", group, "memory.max");
+  if (!strstr(controllers, "memory")) return SIZE_MAX;
+  return limit_with_ancestors(mount, "/memory", group, "memory.limit_in_bytes");
+}
+
+size_t gc_cgroup_limit(const char *membership, const char *mount) {
+  FILE *file = fopen(membership, "re");
+  if (!file) return SIZE_MAX;
+  size_t limit = SIZE_MAX;
+  char line[PATH_MAX];
+  while (fgets(line, sizeof line, file)) limit = gc_min(limit, limit_of_membership(line, mount));
+  fclose(file);
+  return limit;
+}
+
+size_t gc_memory_available(void) {
+  size_t physical = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  return gc_min(physical, gc_cgroup_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+// ---- Time
+// ----------------------------------------------------------------------------------------
+
+uint64_t gc_clock_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void gc_processor_relax(void) {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#endif
+}
+
+// ---- Stacks
+// --------------------------------------------------------------------------------------
+
+// Weak, so that a plain build of this library serves a client that is built with the sanitizer.
+__attribute__((weak)) void *__asan_get_current_fake_stack(void);
+__attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void *address,
+                                                         void **start, void **end);
+
+// A scan reads red zones, and words that a parked thread is writing.
+#define UNCHECKED_READS __attribute__((no_sanitize("address", "thread")))
+
+GC_NOINLINE static void call_below_spills(Stack *stack, void (*function)(void *), void *argument) {
+  stack->pointer = __builtin_frame_address(0);
+  stack->fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
+  function(argument);
+}
+
+// `setjmp` would not do: it mangles the frame pointer, which may hold a reference.
+GC_NOINLINE void gc_stack_freeze(Stack *stack, void (*function)(void *), void *argument) {
+  __builtin_unwind_init();
+  call_below_spills(stack, function, argument);
+  __asm__ volatile("" ::: "memory"); // a tail call would pop the spills first
+}
+
+UNCHECKED_READS static void find_words(const void *from, const void *to, const char *start,
+                                       size_t bytes, Vector *found) {
+  for (const volatile wgc_word *word = from; word < (const wgc_word *)to; word++) {
+    uintptr_t value = *word;
+    if (value - (uintptr_t)start < bytes) gc_vector_push(found, (void *)value);
+  }
+}
+
+// A function whose locals were moved keeps the address of their fake frame on the real stack.
+UNCHECKED_READS static void find_words_in_fake_frames(const Stack *stack, const char *start,
+                                                      size_t bytes, Vector *found) {
+  const wgc_word *top = (const wgc_word *)stack->top;
+  for (const volatile wgc_word *word = (const wgc_word *)stack->pointer; word < top; word++) {
+    void *from, *to;
+    if (__asan_addr_is_in_fake_stack(stack->fake_stack, (void *)*word, &from, &to)) {
+      find_words(from, to, start, bytes, found);
+    }
+  }
+}
+
+void gc_stack_find_words(const Stack *stack, const char *start, size_t bytes, Vector *found) {
+  GC_ASSERT(stack->pointer <= stack->top, "a thread stays below the top that it attached with");
+  find_words(stack->pointer, stack->top, start, bytes, found);
+  if (stack->fake_stack && GC_ENABLED(MECHANISM_FAKE_STACK)) {
+    find_words_in_fake_frames(stack, start, bytes, found);
+  }
+}

@@ -1,0 +1,42 @@
+// platform.h: everything that is particular to Linux, the processor or a sanitizer.
+#ifndef WGC_PLATFORM_H
+#define WGC_PLATFORM_H
+#include "support.h"
+
+#define GC_PAGE_SIZE (4 * GC_KILOBYTE)
+#define GC_HUGE_PAGE_SIZE (2 * GC_MEGABYTE)
+
+// Reserves zeroed memory, aligned to a huge page, that costs nothing until it is touched. Its first
+// huge page is left in small pages, so that a small program stays small. Returns null on failure.
+void *gc_memory_reserve(size_t bytes);
+void gc_memory_unreserve(void *start, size_t bytes);
+
+// Gives the whole pages inside the range back to the system. They read as zero afterwards.
+void gc_memory_discard(void *start, size_t bytes);
+
+// The least of physical memory and the limits of this process's cgroups.
+size_t gc_memory_available(void);
+
+// The tightest limit on the cgroups that the file `membership` names and on their ancestors, for
+// version 1 or 2 mounted at `mount`. SIZE_MAX if there is none.
+size_t gc_cgroup_limit(const char *membership, const char *mount);
+
+uint64_t gc_clock_nanoseconds(void);
+
+// One turn of a spin loop.
+void gc_processor_relax(void);
+
+// Where a thread that is stopped keeps its references.
+typedef struct {
+  const char *pointer, *top;
+  void *fake_stack; // AddressSanitizer's, if it has moved locals off the real stack
+} Stack;
+
+// Spills the callee-saved registers, notes in `stack` where its live part ends, and calls
+// `function`. `stack` may be scanned until that returns.
+void gc_stack_freeze(Stack *stack, void (*function)(void *), void *argument);
+
+// Appends the stack's words that point into the `bytes` at `start`.
+void gc_stack_find_words(const Stack *stack, const char *start, size_t bytes, Vector *found);
+
+#endif

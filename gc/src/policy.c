@@ -1,0 +1,144 @@
+#include "policy.h"
+
+#define FIRST_NURSERY (1 * GC_MEGABYTE)
+#define SMALLEST_NURSERY (2 * GC_MEGABYTE) // for each thread
+#define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE)
+#define SMALLEST_ALLOWANCE (64 * GC_KILOBYTE)
+#define SMALLEST_OLD_GROWTH (8 * GC_MEGABYTE)
+#define SMALLEST_POSTPONEMENT (2 * GC_MEGABYTE)
+
+enum {
+  GROW_ABOVE_ONE_IN = 64,    // the nursery grows when more than this share of it survives,
+  SHRINK_BELOW_ONE_IN = 512, // and shrinks back toward the cache when less than this does
+  REMEMBERED_COST = 32,      // scanning a remembered object is like tracing this many bytes
+  NURSERY_PER_STACK_BYTE = 2,
+  SAMPLE_ONE_BLOCK_IN = 32,
+  DENSE_BYTES_PER_BLOCK = 11000,
+  MAX_POSTPONEMENTS = 8,
+  STALE_OLD_SPACE_FACTOR = 128,
+  STRESS_MINORS_PER_MAJOR = 7,
+};
+
+// SplitMix64, reduced to [0, bound).
+static uint64_t random_below(Policy *policy, uint64_t bound) {
+  uint64_t bits = policy->random_state += 0x9e3779b97f4a7c15;
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return (bits ^ bits >> 31) % bound;
+}
+
+static size_t room_under_limit(const Policy *policy) {
+  size_t limit = policy->config->max_bytes;
+  return limit - gc_min(limit, policy->old_bytes);
+}
+
+// Half of the room is left for the survivors' copies.
+static void start_cycle(Policy *policy) {
+  size_t allowance = gc_min(policy->nursery_bytes, room_under_limit(policy) / 2);
+  if (policy->config->seed) allowance = allowance / 4 + random_below(policy, allowance / 4 * 3 + 1);
+  policy->young_allowance = gc_max(allowance, SMALLEST_ALLOWANCE);
+  policy->young_bytes = 0;
+  policy->postponements = 0;
+}
+
+// A collection that freed little has met a growing heap, so the next one waits longer.
+static void set_major_threshold(Policy *policy, size_t bytes_before) {
+  bool is_growing = policy->old_bytes > bytes_before / 4 * 3;
+  size_t growth =
+      gc_max(is_growing ? 2 * policy->old_bytes : policy->old_bytes, SMALLEST_OLD_GROWTH);
+  policy->major_threshold = policy->old_bytes + gc_min(growth, room_under_limit(policy) / 4 * 3);
+  policy->bytes_since_major = 0;
+  policy->minors_since_major = 0;
+}
+
+void gc_policy_create(Policy *policy, const wgc_config *config) {
+  *policy = (Policy){.config = config, .random_state = config->seed};
+  policy->nursery_bytes = FIRST_NURSERY;
+  set_major_threshold(policy, 0);
+  start_cycle(policy);
+}
+
+static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
+  size_t work = outcome->traced_bytes + outcome->remembered * REMEMBERED_COST;
+  policy->sample_density = outcome->traced_bytes > policy->young_bytes / GROW_ABOVE_ONE_IN;
+  if (!policy->sample_density) policy->promote_in_place = false;
+  // A collection that came early says little about how big the nursery should be.
+  if (policy->young_bytes < policy->nursery_bytes / 2) return;
+  if (work > policy->young_bytes / GROW_ABOVE_ONE_IN) {
+    policy->nursery_bytes *= 2;
+  } else if (work < policy->young_bytes / SHRINK_BELOW_ONE_IN) {
+    policy->nursery_bytes /= 2;
+  }
+}
+
+// Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
+static void bound_nursery(Policy *policy, const Outcome *outcome) {
+  size_t most = gc_max(SMALL_HEAP_NURSERY_CAP, policy->old_bytes / 2);
+  size_t least = gc_min(most, SMALLEST_NURSERY * outcome->thread_count);
+  least = gc_max(least, NURSERY_PER_STACK_BYTE * outcome->stack_bytes);
+  policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
+}
+
+void gc_policy_update(Policy *policy, const Outcome *outcome) {
+  size_t bytes_before = policy->old_bytes;
+  policy->old_bytes = outcome->used_bytes;
+  if (outcome->sample_blocks > 0) {
+    size_t density = outcome->sample_bytes / outcome->sample_blocks;
+    policy->promote_in_place = density >= DENSE_BYTES_PER_BLOCK;
+  }
+  if (outcome->is_major) {
+    set_major_threshold(policy, bytes_before);
+  } else {
+    policy->bytes_since_major += policy->young_bytes;
+    policy->minors_since_major++;
+    adapt_to_survival(policy, outcome);
+  }
+  bound_nursery(policy, outcome);
+  start_cycle(policy);
+}
+
+// Minor collections test the barrier and major ones move old objects, so stress wants both. Majors
+// thin out as the heap grows, or a big test would take quadratic time.
+static bool stress_wants_major(Policy *policy) {
+  if (policy->bytes_since_major < policy->old_bytes / 4) return false;
+  if (policy->config->seed) return random_below(policy, STRESS_MINORS_PER_MAJOR + 1) == 0;
+  return policy->minors_since_major >= STRESS_MINORS_PER_MAJOR;
+}
+
+// A program that drops its old objects and promotes no more would otherwise keep them for ever.
+static bool old_space_is_stale(const Policy *policy) {
+  return policy->old_bytes > SMALLEST_OLD_GROWTH &&
+         policy->bytes_since_major / STALE_OLD_SPACE_FACTOR > policy->old_bytes;
+}
+
+wgc_collection gc_policy_choose(Policy *policy) {
+  if (policy->old_bytes >= policy->major_threshold || old_space_is_stale(policy)) return WGC_MAJOR;
+  bool is_varied = policy->config->stress_bytes || policy->config->seed;
+  return is_varied && stress_wants_major(policy) ? WGC_MAJOR : WGC_MINOR;
+}
+
+// A block's density is known only after it has been marked. So while survivors are being copied, a
+// few blocks are left in place to tell when they no longer need to be.
+bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal) {
+  if (policy->config->stress_bytes) return true;
+  if (policy->promote_in_place) return false;
+  return !policy->sample_density || ordinal % SAMPLE_ONE_BLOCK_IN != SAMPLE_ONE_BLOCK_IN - 1;
+}
+
+bool gc_policy_postpone(Policy *policy) {
+  if (policy->postponements == MAX_POSTPONEMENTS) return false;
+  policy->postponements++;
+  policy->young_allowance += gc_max(policy->nursery_bytes / 8, SMALLEST_POSTPONEMENT);
+  return true;
+}
+
+size_t gc_policy_stress_interval(Policy *policy) {
+  size_t bytes = policy->config->stress_bytes;
+  return policy->config->seed ? bytes - bytes / 2 + random_below(policy, bytes) : bytes;
+}
+
+size_t gc_policy_headroom(const Policy *policy) {
+  size_t growth = policy->major_threshold - gc_min(policy->major_threshold, policy->old_bytes);
+  size_t nursery = gc_max(policy->nursery_bytes, SMALL_HEAP_NURSERY_CAP);
+  return gc_min(growth + nursery, room_under_limit(policy));
+}

@@ -1,0 +1,58 @@
+// policy.h: when to collect, how thoroughly, and whether to move the young survivors.
+// It counts bytes and never reads a clock, so a run on one thread repeats.
+#ifndef WGC_POLICY_H
+#define WGC_POLICY_H
+#include "support.h"
+
+typedef struct {
+  const wgc_config *config;
+  uint64_t random_state;
+
+  size_t nursery_bytes;   // the size that survival and stack depth call for
+  size_t young_allowance; // what may be handed out before the next collection
+  size_t young_bytes;     // what has been handed out since the last
+  unsigned postponements; // of the collection that is due, for a late thread
+
+  bool promote_in_place; // survivors have been filling their blocks
+  bool sample_density;   // enough has been surviving to find out whether they do
+
+  size_t old_bytes; // blocks in use after the last collection
+  size_t major_threshold;
+  uint64_t bytes_since_major;
+  unsigned minors_since_major;
+} Policy;
+
+// What a collection found.
+typedef struct {
+  bool is_major;
+  size_t marked_bytes;  // in every object that it reached
+  size_t traced_bytes;  // in those of them that took work in proportion to their size
+  size_t remembered;    // objects and cards
+  size_t stack_bytes;   // of all threads
+  size_t thread_count;  // that were allocating
+  size_t used_bytes;    // blocks in use afterwards
+  size_t sample_blocks; // fresh young blocks that were left in place and had survivors
+  size_t sample_bytes;  // those survivors
+} Outcome;
+
+void gc_policy_create(Policy *policy, const wgc_config *config);
+void gc_policy_update(Policy *policy, const Outcome *outcome);
+
+static inline bool gc_policy_nursery_is_full(const Policy *policy) {
+  return policy->young_bytes >= policy->young_allowance;
+}
+
+wgc_collection gc_policy_choose(Policy *policy);
+
+// Whether to empty a young block. `ordinal` counts the collection's young blocks.
+bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal);
+
+// Allows more young objects while a thread is late. Returns false at the cap.
+bool gc_policy_postpone(Policy *policy);
+
+size_t gc_policy_stress_interval(Policy *policy);
+
+// How much free memory the heap is likely to use before its next major collection.
+size_t gc_policy_headroom(const Policy *policy);
+
+#endif

@@ -1,0 +1,62 @@
+#include "sweep.h"
+#include <string.h>
+
+static void poison_between_survivors(wgc_heap *heap, uint32_t index) {
+  Space *space = &heap->space;
+  size_t position = gc_block_offset(index);
+  size_t end = position + BLOCK_SIZE;
+  while (position < end) {
+    size_t survivor = gc_min(gc_space_next_mark(space, position, end), end);
+    memset(space->base + position, WGC_POISON_BYTE, survivor - position);
+    position = survivor < end ? survivor + gc_size_of(heap, space->base + survivor) : end;
+  }
+}
+
+static void sweep_small(wgc_heap *heap, uint32_t index, Outcome *outcome) {
+  Block *block = &heap->space.blocks[index];
+  if (heap->config.poison) poison_between_survivors(heap, index);
+  if (block->live_bytes == 0) {
+    gc_space_free(&heap->space, index);
+    return;
+  }
+  if (block->young_end > 0 && block->free_lines == LINES_PER_BLOCK && !block->evacuate) {
+    outcome->sample_blocks++;
+    outcome->sample_bytes += block->live_bytes;
+  }
+  block->young_end = 0;
+  block->evacuate = false;
+  gc_space_recycle(&heap->space, index);
+}
+
+static void sweep_large(wgc_heap *heap, uint32_t index) {
+  Space *space = &heap->space;
+  if (gc_is_marked(space, gc_block_offset(index))) return;
+  char *object = gc_block_start(space, index);
+  if (heap->config.poison) memset(object, WGC_POISON_BYTE, gc_size_of(heap, object));
+  gc_space_free(space, index);
+}
+
+static void sweep_block(wgc_heap *heap, uint32_t index, Outcome *outcome) {
+  switch ((BlockState)heap->space.blocks[index].state) {
+  case BLOCK_SMALL: sweep_small(heap, index, outcome); return;
+  case BLOCK_LARGE: sweep_large(heap, index); return;
+  case BLOCK_LARGE_TAIL:
+  case BLOCK_FREE: return;
+  }
+}
+
+void gc_sweep(wgc_heap *heap, Outcome *outcome) {
+  Space *space = &heap->space;
+  if (outcome->is_major) {
+    // Downwards, so that the lists of blocks with holes start with the lowest.
+    for (uint32_t index = space->high_water; index-- > 0;) sweep_block(heap, index, outcome);
+    space->taken = NO_BLOCK;
+  }
+  while (space->taken != NO_BLOCK) {
+    uint32_t index = space->taken;
+    space->taken = space->blocks[index].next;
+    sweep_block(heap, index, outcome);
+  }
+  gc_space_rewind(space);
+  outcome->used_bytes = gc_space_used_bytes(space);
+}

@@ -1,0 +1,201 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "threads.h"
+#include "allocate.h"
+#include "collect.h"
+#include <stdlib.h>
+#include <time.h>
+
+// Waking a sleeper takes longer than most minor collections, so both sides spin first.
+#define SPIN_NANOSECONDS 50000
+#define PATIENCE_NANOSECONDS 500000
+
+// The lock orders everything. `running_count` and `leader` are atomic only to end a spin early.
+static void set_running(Thread *thread, bool is_running) {
+  wgc_heap *heap = thread->heap;
+  thread->is_running = is_running;
+  size_t count = is_running ? heap->running_count + 1 : heap->running_count - 1;
+  __atomic_store_n(&heap->running_count, count, __ATOMIC_RELAXED);
+  if (heap->leader && count == 1) pthread_cond_signal(&heap->all_stopped);
+}
+
+static bool only_leader_runs(const wgc_heap *heap) {
+  return __atomic_load_n(&heap->running_count, __ATOMIC_RELAXED) == 1;
+}
+
+static bool has_no_leader(const wgc_heap *heap) {
+  return !__atomic_load_n(&heap->leader, __ATOMIC_RELAXED);
+}
+
+static void spin_unlocked_until(wgc_heap *heap, bool (*is_over)(const wgc_heap *)) {
+  if (is_over(heap)) return;
+  pthread_mutex_unlock(&heap->lock);
+  uint64_t deadline = gc_clock_nanoseconds() + SPIN_NANOSECONDS;
+  while (!is_over(heap) && gc_clock_nanoseconds() < deadline) gc_processor_relax();
+  pthread_mutex_lock(&heap->lock);
+}
+
+static void run_when_resumed(Thread *thread) {
+  wgc_heap *heap = thread->heap;
+  spin_unlocked_until(heap, has_no_leader);
+  while (heap->leader) pthread_cond_wait(&heap->resumed, &heap->lock);
+  set_running(thread, true);
+}
+
+void gc_threads_follow(Thread *thread) {
+  if (thread->heap->leader) {
+    set_running(thread, false);
+    run_when_resumed(thread);
+  }
+  __atomic_store_n(&thread->mutator->poll_requested, false, __ATOMIC_RELAXED);
+}
+
+// Sequentially consistent: a client that lowers its own flag and then polls either sees the request
+// or has its flag raised again by the hook.
+static void become_leader(Thread *thread) {
+  wgc_heap *heap = thread->heap;
+  GC_ASSERT(!heap->leader, "a heap has one leader at a time");
+  __atomic_store_n(&heap->leader, thread, __ATOMIC_RELAXED);
+  for (Thread *other = heap->threads; other; other = other->next) {
+    if (other == thread || !other->is_running) continue;
+    __atomic_store_n(&other->mutator->poll_requested, true, __ATOMIC_SEQ_CST);
+    if (heap->config.request_poll) heap->config.request_poll(heap->config.context, other->mutator);
+  }
+  spin_unlocked_until(heap, only_leader_runs);
+}
+
+static void wait_for_all(wgc_heap *heap) {
+  while (!only_leader_runs(heap)) pthread_cond_wait(&heap->all_stopped, &heap->lock);
+}
+
+static void wait_briefly_for_all(wgc_heap *heap) {
+  uint64_t end = gc_clock_nanoseconds() + PATIENCE_NANOSECONDS;
+  struct timespec deadline = {.tv_sec = end / 1000000000, .tv_nsec = end % 1000000000};
+  while (!only_leader_runs(heap)) {
+    if (pthread_cond_timedwait(&heap->all_stopped, &heap->lock, &deadline) != 0) return;
+  }
+}
+
+void gc_threads_stop(Thread *thread) {
+  become_leader(thread);
+  wait_for_all(thread->heap);
+}
+
+void gc_threads_resume(wgc_heap *heap) {
+  __atomic_store_n(&heap->leader, NULL, __ATOMIC_RELAXED);
+  pthread_cond_broadcast(&heap->resumed);
+}
+
+void gc_threads_collect_or_postpone(Thread *thread) {
+  wgc_heap *heap = thread->heap;
+  become_leader(thread);
+  wait_briefly_for_all(heap);
+  if (only_leader_runs(heap) || !gc_policy_postpone(&heap->policy)) {
+    wait_for_all(heap);
+    gc_collect(heap, gc_policy_choose(&heap->policy));
+  }
+  gc_threads_resume(heap);
+}
+
+// ---- The client's calls
+// --------------------------------------------------------------------------
+
+void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top) {
+  Thread *thread = gc_calloc(1, sizeof *thread);
+  thread->heap = heap;
+  thread->mutator = mutator;
+  thread->stack.top = stack_top;
+  thread->block = NO_BLOCK;
+  thread->stress_deadline = heap->config.stress_bytes;
+  *mutator = (wgc_mutator){.thread = thread};
+
+  pthread_mutex_lock(&heap->lock);
+  run_when_resumed(thread);
+  thread->next = heap->threads;
+  heap->threads = thread;
+  heap->thread_count++;
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_detach(wgc_mutator *mutator) {
+  Thread *thread = mutator->thread;
+  wgc_heap *heap = thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  gc_allocator_retire(thread);
+  gc_heap_adopt_remembered(heap, thread);
+  heap->stats.allocated_bytes += thread->allocated_bytes;
+  Thread **link = &heap->threads;
+  while (*link != thread) link = &(*link)->next;
+  *link = thread->next;
+  heap->thread_count--;
+  set_running(thread, false);
+  pthread_mutex_unlock(&heap->lock);
+
+  gc_vector_free(&thread->remembered.objects);
+  gc_vector_free(&thread->remembered.cards);
+  free(thread);
+  *mutator = (wgc_mutator){0};
+}
+
+typedef struct {
+  Thread *thread;
+  void (*function)(void *);
+  void *argument;
+} ParkedCall;
+
+static void call_parked(void *argument) {
+  ParkedCall *call = argument;
+  Thread *thread = call->thread;
+  wgc_heap *heap = thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  set_running(thread, false);
+  pthread_mutex_unlock(&heap->lock);
+
+  call->function(call->argument);
+
+  pthread_mutex_lock(&heap->lock);
+  run_when_resumed(thread);
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_call_parked(wgc_mutator *mutator, void (*function)(void *), void *argument) {
+  ParkedCall call = {.thread = mutator->thread, .function = function, .argument = argument};
+  wgc_publish_allocation(mutator);
+  gc_stack_freeze(&call.thread->stack, call_parked, &call);
+}
+
+static void answer_poll(void *argument) {
+  Thread *thread = argument;
+  wgc_heap *heap = thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  bool was_late = !heap->leader && heap->policy.postponements > 0;
+  gc_threads_follow(thread);
+  if (was_late) gc_threads_collect_or_postpone(thread);
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_poll_slow(wgc_mutator *mutator) {
+  gc_stack_freeze(&mutator->thread->stack, answer_poll, mutator->thread);
+}
+
+typedef struct {
+  Thread *thread;
+  wgc_collection collection;
+} CollectionRequest;
+
+static void collect_on_request(void *argument) {
+  CollectionRequest *request = argument;
+  wgc_heap *heap = request->thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  gc_threads_follow(request->thread);
+  gc_threads_stop(request->thread);
+  gc_collect(heap, request->collection);
+  gc_threads_resume(heap);
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_collect(wgc_mutator *mutator, wgc_collection collection) {
+  CollectionRequest request = {.thread = mutator->thread, .collection = collection};
+  gc_stack_freeze(&request.thread->stack, collect_on_request, &request);
+}
