@@ -1,0 +1,22 @@
+// bytes.c: comparing and searching runs of bytes, which the C library does a vector at a time.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE // for memmem
+#endif
+#include "natives.h"
+
+#include <string.h>
+
+int64_t wy_bytes_compare(const uint8_t *left, int64_t left_length, const uint8_t *right,
+                         int64_t right_length) {
+  int64_t common = left_length < right_length ? left_length : right_length;
+  int order = common == 0 ? 0 : memcmp(left, right, (size_t)common);
+  return order != 0 ? order : left_length - right_length;
+}
+
+int64_t wy_bytes_find(const uint8_t *haystack, int64_t haystack_length, const uint8_t *needle,
+                      int64_t needle_length) {
+  if (needle_length == 0) return 0;
+  if (needle_length > haystack_length) return -1;
+  const uint8_t *found = memmem(haystack, (size_t)haystack_length, needle, (size_t)needle_length);
+  return found ? found - haystack : -1;
+}
