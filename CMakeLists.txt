@@ -22,9 +22,7 @@ if(WITHY_SANITIZE)
   add_link_options(-fsanitize=${WITHY_SANITIZE})
 endif()
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/gc/CMakeLists.txt)
-  add_subdirectory(gc)
-endif()
+add_subdirectory(gc)
 
 # One stage of the compiler. It sees only the stages that it USES.
 function(withy_add_stage name)

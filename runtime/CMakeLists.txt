@@ -24,7 +24,12 @@ install(FILES ${WITHY_HOME}/libbacktrace.a DESTINATION lib/withy)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c natives/*.c ${PROJECT_SOURCE_DIR}/gc/src/*.c)
 add_custom_target(withy_runtimes)
-foreach(variant plain address thread)
+# A build for sanitizing the compiler has no need to repeat the other archives, or the tests.
+set(variants plain)
+if(NOT WITHY_SANITIZE)
+  list(APPEND variants address thread)
+endif()
+foreach(variant ${variants})
   set(archive withy_${variant})
   add_library(${archive} STATIC ${sources})
   set_target_properties(${archive} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${WITHY_HOME})
@@ -44,7 +49,10 @@ foreach(variant plain address thread)
   install(TARGETS ${archive} DESTINATION lib/withy)
 endforeach()
 
-# A build for sanitizing the compiler has no need to repeat these tests.
 if(NOT WITHY_SANITIZE)
+  # ThreadSanitizer's record of open calls has no room for a deep recursion.
+  target_compile_options(withy_thread PUBLIC
+    "$<$<C_COMPILER_ID:GNU>:--param=tsan-instrument-func-entry-exit=0>"
+    "$<$<C_COMPILER_ID:Clang>:SHELL:-mllvm -tsan-instrument-func-entry-exit=0>")
   add_subdirectory(tests)
 endif()

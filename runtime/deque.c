@@ -20,6 +20,7 @@ static void stamp_oldest(wy_deque *deque) {
 wy_offer wy_deque_offer(wy_deque *deque, wy_open_fork *fork, uint32_t limit) {
   wy_offer offer = WY_OFFER_REFUSED;
   pthread_mutex_lock(&deque->lock);
+  deque->limit = limit;
   if (deque->offered < limit) {
     deque->forks[(deque->oldest + deque->count++) % WY_DEQUE_CAPACITY] = fork;
     deque->offered += fork->end - fork->next;
@@ -31,7 +32,7 @@ wy_offer wy_deque_offer(wy_deque *deque, wy_open_fork *fork, uint32_t limit) {
   return offer;
 }
 
-bool wy_deque_take_back(wy_deque *deque, wy_open_fork *fork, uint32_t limit) {
+bool wy_deque_take_back(wy_deque *deque, wy_open_fork *fork) {
   pthread_mutex_lock(&deque->lock);
   bool is_left = fork->next < fork->end;
   if (is_left) {
@@ -39,7 +40,7 @@ bool wy_deque_take_back(wy_deque *deque, wy_open_fork *fork, uint32_t limit) {
     deque->offered--;
     if (fork->next == fork->end && --deque->count == 0) stamp_oldest(deque);
   }
-  if (deque->offered < limit) raise_wanted(deque);
+  if (deque->offered < deque->limit) raise_wanted(deque);
   pthread_mutex_unlock(&deque->lock);
   return is_left;
 }

@@ -37,20 +37,20 @@ typedef struct {
   pthread_mutex_t lock;
   wy_thread *owner;
   uint64_t stamps;
-  uint32_t offered; // branches, not forks
+  uint32_t offered, limit; // of branches, not forks
   uint32_t oldest, count;
   wy_open_fork *forks[WY_DEQUE_CAPACITY];
 } wy_deque;
 
 typedef enum { WY_OFFER_REFUSED, WY_OFFER_ADDED, WY_OFFER_FIRST } wy_offer;
 
-// The calls below keep the owner's `fork_wanted` raised while fewer than `limit` branches are on
-// offer. After one that may lower it, the owner must poll the collector, which raises it too.
+// The calls below keep the owner's `fork_wanted` raised while the deque is under its limit.
 
-// Refuses if `limit` branches are already on offer.
+// Sets the limit, and refuses if it is already reached. It may lower the flag, which the collector
+// raises too, so the owner must poll afterwards.
 wy_offer wy_deque_offer(wy_deque *deque, wy_open_fork *fork, uint32_t limit);
 // Claims the next branch of `fork` for the owner. False if thieves have all the rest.
-bool wy_deque_take_back(wy_deque *deque, wy_open_fork *fork, uint32_t limit);
+bool wy_deque_take_back(wy_deque *deque, wy_open_fork *fork);
 // Takes the oldest branch, provided that `awaited` is null or an ancestor of it.
 bool wy_deque_steal(wy_deque *deque, const wy_task *awaited, wy_theft *theft);
 

@@ -7,24 +7,38 @@
 #include <unistd.h>
 
 enum {
-  FEWEST_OFFERS = 3,
-  MAX_OPEN_FORKS = 1 << 17, // a published fork takes more stack than a plain call
+  BASE_OFFERS = 4,
+  TICKS_PER_OFFER = 1 << 13,        // the sustainable rate: some forty times what an offer costs
+  MAX_DEBT = 128 * TICKS_PER_OFFER, // allows a burst
+  MAX_OPEN_FORKS = 1 << 17,         // a published fork takes more stack than a plain call
   PANIC_POLL_US = 500,
 };
 
-// One more branch for each doubling of the threads.
-static uint32_t offer_limit(wy_worker *worker) {
+// Counts one more offer, and says how far ahead of the sustainable rate the worker is.
+static uint64_t charge_for_offer(wy_worker *worker) {
+  uint64_t now = wy_platform_ticks();
+  uint64_t debt = TICKS_PER_OFFER + (worker->paid_up_at > now ? worker->paid_up_at - now : 0);
+  if (debt > MAX_DEBT) debt = MAX_DEBT;
+  worker->paid_up_at = now + debt;
+  return debt;
+}
+
+// Each doubling of the threads allows one more branch on offer. With a limit of k, a recursion of
+// depth d publishes about d^k forks, which is most of them if it is shallow. So the limit falls
+// while offers come fast. It stays above zero, since the very next fork may be a large one.
+static uint32_t choose_offer_limit(wy_worker *worker) {
   const wy_settings *settings = &wy_process.settings;
   if (settings->thread_count == 1 || worker->open_forks >= MAX_OPEN_FORKS) return 0;
-  uint32_t limit = FEWEST_OFFERS + (uint32_t)(31 - __builtin_clz(settings->thread_count));
-  return settings->seed ? 1 + wy_pool_random(worker, 2 * limit) : limit;
+  uint32_t most = BASE_OFFERS + (uint32_t)(31 - __builtin_clz(settings->thread_count));
+  if (settings->seed) return 1 + wy_pool_random(worker, most);
+  return most - (uint32_t)((most - 1) * charge_for_offer(worker) / MAX_DEBT);
 }
 
 // Counts turn atomic before the offer: a thief could start at any moment after it.
 static bool publish(wy_worker *worker, wy_open_fork *fork) {
   for (uint32_t i = fork->next; i < fork->end; i++) fork->tasks[i]->is_done = false;
   wy_self.has_company = true;
-  wy_offer offer = wy_deque_offer(&worker->deque, fork, offer_limit(worker));
+  wy_offer offer = wy_deque_offer(&worker->deque, fork, choose_offer_limit(worker));
   if (offer == WY_OFFER_FIRST) wy_pool_announce_work();
   wgc_poll(&wy_self.mutator);
   if (wy_process.settings.seed && wy_pool_random(worker, 16) == 0) sched_yield();
@@ -36,7 +50,7 @@ static void run_and_join(wy_worker *worker, wy_open_fork *fork, uint32_t count) 
   do {
     fork->tasks[index]->run(fork->tasks[index]);
     index++;
-  } while (index < count && wy_deque_take_back(&worker->deque, fork, offer_limit(worker)));
+  } while (index < count && wy_deque_take_back(&worker->deque, fork));
   for (; index < count; index++) {
     atomic_store_explicit(&fork->finished, index, memory_order_release);
     wy_pool_join(worker, fork->tasks[index]);

@@ -9,6 +9,9 @@ enum { WY_CACHE_LINE = 64, WY_PAGE = 4096 };
 // Goes in the body of a loop that spins.
 static inline void wy_platform_pause(void) { __builtin_ia32_pause(); }
 
+// A clock that is cheap to read, and ticks a few times each nanosecond.
+static inline uint64_t wy_platform_ticks(void) { return __builtin_ia32_rdtsc(); }
+
 // The instruction that a signal interrupted, given the handler's third argument.
 static inline uintptr_t wy_platform_interrupted_at(const void *context) {
   return (uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];

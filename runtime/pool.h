@@ -16,6 +16,7 @@ struct wy_worker {
   // The rest is the worker's own.
   const wy_theft *theft; // the innermost stolen branch that it is running, or null
   uint32_t open_forks;   // published ones on its stack
+  uint64_t paid_up_at;   // when its recent offers would have been made at the sustainable rate
   uint64_t random_state;
 };
 

@@ -11,6 +11,11 @@
 
 wy_process_state wy_process;
 
+#ifdef WY_HAS_THREAD_SANITIZER
+// By default it waits a second at exit, in case the idle workers do something.
+const char *__tsan_default_options(void) { return "atexit_sleep_ms=0"; }
+#endif
+
 void wy_process_claim_exit(void) {
   static atomic_flag is_claimed = ATOMIC_FLAG_INIT;
   static _Thread_local bool is_mine; // the stack may overflow while a panic is being reported

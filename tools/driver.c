@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -129,6 +130,32 @@ static bool driver_add_archive(Arena *arena, Driver *driver, const char *path) {
   return true;
 }
 
+// Goes by names and links, which costs no process. A wrapper may be neither gcc nor clang.
+static bool driver_is_called(Arena *arena, const Words *compiler, const char *family) {
+  VEC_EACH(i, *compiler) {
+    char target[PATH_MAX];
+    const char *path = driver_find_program(arena, compiler->items[i]);
+    if (!path || !realpath(path, target)) continue;
+    if (strstr(basename(path), family) || strstr(basename(target), family)) return true;
+  }
+  return false;
+}
+
+// ThreadSanitizer's record of open calls has no room for the recursion that Withy promises. And
+// when gcc merges two functions, a stack trace names the wrong one.
+static void driver_add_family_flags(Arena *arena, Sanitizer sanitizer, Driver *driver) {
+  Words *flags = &driver->flags;
+  if (driver_is_called(arena, &driver->compiler, "clang")) {
+    if (sanitizer != SANITIZE_THREAD) return;
+    VEC_PUSH(arena, flags, "-mllvm");
+    VEC_PUSH(arena, flags, "-tsan-instrument-func-entry-exit=0");
+  } else if (driver_is_called(arena, &driver->compiler, "gcc")) {
+    VEC_PUSH(arena, flags, "-fno-ipa-icf");
+    if (sanitizer != SANITIZE_THREAD) return;
+    VEC_PUSH(arena, flags, "--param=tsan-instrument-func-entry-exit=0");
+  }
+}
+
 bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
   static const char *const variants[] = {
       [SANITIZE_NONE] = "plain", [SANITIZE_ADDRESS] = "address", [SANITIZE_THREAD] = "thread"};
@@ -143,6 +170,7 @@ bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
     VEC_PUSH(arena, &driver->flags, arena_format(arena, "-fsanitize=%s", variants[sanitizer]));
     VEC_PUSH(arena, &driver->flags, "-fno-omit-frame-pointer");
   }
+  driver_add_family_flags(arena, sanitizer, driver);
   const char *runtime = arena_format(arena, "%s/libwithy_%s.a", home, variants[sanitizer]);
   return driver_add_archive(arena, driver, runtime) &&
          driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
