@@ -1,14 +1,51 @@
-# Everyday commands. CMake does the building; BUILD names its folder.
+# Everyday commands. CMake does the building, in the folder BUILD.
+#   make          builds BUILD/withy, or another CMake TARGET
+#   make demo     runs an example on every core
+#   make test     runs every test; ARGS go to tests/run.py
+#   make lint     checks format and style; ARGS go to scripts/lint.py
+#   make bench    times the workloads beside C; ARGS go to bench/run.py
+#   make install  installs under PREFIX
+# demo, test, lint and bench first install the Debian packages that they lack.
 BUILD ?= build
 TARGET ?= withy
+PREFIX ?= /usr/local
+MAKEFLAGS += --no-print-directory
 
-.PHONY: all clean
+.PHONY: all configure demo test lint bench install clean
 
 all: $(BUILD)/build.ninja
 	@cmake --build $(BUILD) --target $(TARGET)
 
 $(BUILD)/build.ninja:
+	@$(MAKE) configure
+
+configure:
 	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) all
+	$(BUILD)/withy run examples/demo.wy
+
+test:
+	@scripts/install-packages build test
+	@$(MAKE) all TARGET=all
+	@$(MAKE) all TARGET=all BUILD=$(BUILD)/sanitized CMAKE_FLAGS=-DWITHY_SANITIZE=address,undefined
+	@tests/run.py --build $(BUILD) $(ARGS)
+
+lint:
+	@scripts/install-packages build lint
+	@$(MAKE) configure
+	@scripts/lint.py --build $(BUILD) $(ARGS)
+
+bench:
+	@scripts/install-packages build test
+	@$(MAKE) all
+	@bench/run.py --build $(BUILD) $(ARGS)
+
+install:
+	@$(MAKE) all TARGET=all
+	@cmake --install $(BUILD) --prefix $(PREFIX)
 
 clean:
 	rm -rf $(BUILD)
