@@ -32,6 +32,10 @@ static size_t room_under_limit(const Policy *policy) {
   return limit - gc_min(limit, policy->old_bytes);
 }
 
+static size_t room_under_threshold(const Policy *policy) {
+  return policy->major_threshold - gc_min(policy->major_threshold, policy->old_bytes);
+}
+
 // Half of the room is left for the survivors' copies.
 static void start_cycle(Policy *policy) {
   size_t allowance = gc_min(policy->nursery_bytes, room_under_limit(policy) / 2);
@@ -44,8 +48,8 @@ static void start_cycle(Policy *policy) {
 // A collection that freed little has met a growing heap, so the next one waits longer.
 static void set_major_threshold(Policy *policy, size_t bytes_before) {
   bool is_growing = policy->old_bytes > bytes_before / 4 * 3;
-  size_t growth =
-      gc_max(is_growing ? 2 * policy->old_bytes : policy->old_bytes, SMALLEST_OLD_GROWTH);
+  size_t growth = policy->old_bytes + (is_growing ? policy->old_bytes / 2 : 0);
+  growth = gc_max(growth, SMALLEST_OLD_GROWTH);
   policy->major_threshold = policy->old_bytes + gc_min(growth, room_under_limit(policy) / 4 * 3);
   policy->bytes_since_major = 0;
   policy->minors_since_major = 0;
@@ -60,6 +64,7 @@ void gc_policy_create(Policy *policy, const wgc_config *config) {
 
 static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
   size_t work = outcome->traced_bytes + outcome->remembered * REMEMBERED_COST;
+  policy->survival_percent = outcome->marked_bytes * 100 / gc_max(policy->young_bytes, 1);
   policy->sample_density = outcome->traced_bytes > policy->young_bytes / GROW_ABOVE_ONE_IN;
   if (!policy->sample_density) policy->promote_in_place = false;
   // A collection that came early says little about how big the nursery should be.
@@ -73,7 +78,8 @@ static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
 
 // Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
 static void bound_nursery(Policy *policy, const Outcome *outcome) {
-  size_t most = gc_max(SMALL_HEAP_NURSERY_CAP, policy->old_bytes / 2);
+  size_t most = gc_min(policy->old_bytes, room_under_threshold(policy));
+  most = gc_max(most, SMALL_HEAP_NURSERY_CAP);
   size_t least = gc_min(most, SMALLEST_NURSERY * outcome->thread_count);
   least = gc_max(least, NURSERY_PER_STACK_BYTE * outcome->stack_bytes);
   policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
@@ -112,7 +118,10 @@ static bool old_space_is_stale(const Policy *policy) {
 }
 
 wgc_collection gc_policy_choose(Policy *policy) {
-  if (policy->old_bytes >= policy->major_threshold || old_space_is_stale(policy)) return WGC_MAJOR;
+  // Looking ahead saves tracing the survivors twice, in this collection and in a major one next.
+  size_t expected_survivors = policy->young_bytes / 100 * policy->survival_percent;
+  if (expected_survivors + policy->old_bytes / 8 >= room_under_threshold(policy)) return WGC_MAJOR;
+  if (old_space_is_stale(policy)) return WGC_MAJOR;
   bool is_varied = policy->config->stress_bytes || policy->config->seed;
   return is_varied && stress_wants_major(policy) ? WGC_MAJOR : WGC_MINOR;
 }
@@ -138,7 +147,6 @@ size_t gc_policy_stress_interval(Policy *policy) {
 }
 
 size_t gc_policy_headroom(const Policy *policy) {
-  size_t growth = policy->major_threshold - gc_min(policy->major_threshold, policy->old_bytes);
-  size_t nursery = gc_max(policy->nursery_bytes, SMALL_HEAP_NURSERY_CAP);
-  return gc_min(growth + nursery, room_under_limit(policy));
+  size_t growth = gc_max(room_under_threshold(policy), policy->nursery_bytes);
+  return gc_min(growth + SMALL_HEAP_NURSERY_CAP, room_under_limit(policy));
 }

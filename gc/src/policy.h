@@ -13,8 +13,9 @@ typedef struct {
   size_t young_bytes;     // what has been handed out since the last
   unsigned postponements; // of the collection that is due, for a late thread
 
-  bool promote_in_place; // survivors have been filling their blocks
-  bool sample_density;   // enough has been surviving to find out whether they do
+  unsigned survival_percent; // in the last minor collection
+  bool promote_in_place;     // survivors have been filling their blocks
+  bool sample_density;       // enough has been surviving to find out whether they do
 
   size_t old_bytes; // blocks in use after the last collection
   size_t major_threshold;

@@ -50,7 +50,7 @@ size_t gc_space_previous_mark(const Space *space, size_t from, size_t floor) {
 static size_t block_count(const Space *space) { return space->size / BLOCK_SIZE; }
 static size_t mark_bytes(size_t bytes) { return bytes / BYTES_PER_MARK_WORD * sizeof(uint64_t); }
 
-// The two bitmaps of blocks follow the table of blocks.
+// The table of blocks shares a mapping with their two bitmaps. Those come first, in small pages.
 static size_t block_table_bytes(const Space *space) {
   return block_count(space) * sizeof(Block) + 2 * block_count(space) / 8;
 }
@@ -60,13 +60,13 @@ static bool reserve(Space *space, size_t bytes) {
   space->base = gc_memory_reserve(bytes);
   space->marks = gc_memory_reserve(mark_bytes(bytes));
   space->lines = gc_memory_reserve(bytes / LINE_SIZE);
-  space->blocks = gc_memory_reserve(block_table_bytes(space));
-  if (!space->base || !space->marks || !space->lines || !space->blocks) {
+  space->used = gc_memory_reserve(block_table_bytes(space));
+  if (!space->base || !space->marks || !space->lines || !space->used) {
     gc_space_destroy(space);
     return false;
   }
-  space->used = (uint64_t *)(space->blocks + block_count(space));
   space->resident = space->used + block_count(space) / 64;
+  space->blocks = (Block *)(space->resident + block_count(space) / 64);
   return true;
 }
 
@@ -81,7 +81,7 @@ void gc_space_destroy(Space *space) {
   gc_memory_unreserve(space->base, space->size);
   gc_memory_unreserve(space->marks, mark_bytes(space->size));
   gc_memory_unreserve(space->lines, space->size / LINE_SIZE);
-  gc_memory_unreserve(space->blocks, block_table_bytes(space));
+  gc_memory_unreserve(space->used, block_table_bytes(space));
 }
 
 // ---- Taking blocks

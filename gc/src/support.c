@@ -44,6 +44,11 @@ void gc_vector_clear(Vector *vector) {
 }
 
 void gc_vector_take_all(Vector *vector, Vector *from) {
+  if (from->count > vector->count) {
+    Vector longer = *from;
+    *from = *vector;
+    *vector = longer;
+  }
   for (size_t i = 0; i < from->count; i++) gc_vector_push(vector, from->items[i]);
-  gc_vector_clear(from);
+  from->count = 0;
 }

@@ -37,7 +37,7 @@ void gc_vector_free(Vector *vector);
 // Empties the vector, and gives its storage back if a burst has made it big.
 void gc_vector_clear(Vector *vector);
 
-// Appends the items of `from`, and leaves that empty.
+// Adds the items of `from`, in any order, and leaves that empty.
 void gc_vector_take_all(Vector *vector, Vector *from);
 
 static inline void gc_vector_push(Vector *vector, void *item) {

@@ -2,7 +2,8 @@
 #include <string.h>
 
 enum {
-  PREFETCH_DEPTH = 8,  // slots that wait in line while their objects are fetched
+  PREFETCH_DEPTH = 32, // slots that wait in line while their objects are fetched
+  PREFETCH_BYTES = 32, // of each object, which may straddle two cache lines
   SLICE_BYTES = 16384, // of a large buffer, scanned before the stack is drained again
   CARD_SIZE = 1 << WGC_CARD_SHIFT,
 };
@@ -216,6 +217,7 @@ static void drain_slots(Tracer *tracer) {
     while (tail - head < PREFETCH_DEPTH && tracer->slots.count > 0) {
       Slot *slot = (Slot *)gc_vector_pop(&tracer->slots);
       __builtin_prefetch(*slot);
+      __builtin_prefetch(*slot + PREFETCH_BYTES - 1);
       queue[tail++ % PREFETCH_DEPTH] = slot;
     }
     if (head == tail) return;

@@ -1,0 +1,23 @@
+# The same collector, with switches that turn its safety mechanisms off.
+add_library(wgc_witness STATIC ${wgc_sources})
+target_compile_definitions(wgc_witness PUBLIC WGC_WITNESS)
+target_include_directories(wgc_witness PUBLIC ../include)
+target_link_libraries(wgc_witness PUBLIC Threads::Threads)
+
+add_library(wgc_fixture OBJECT fixture.c)
+target_include_directories(wgc_fixture PUBLIC ../include)
+target_link_libraries(wgc_fixture PUBLIC cmocka)
+
+file(GLOB wgc_tests CONFIGURE_DEPENDS *_test.c)
+foreach(source ${wgc_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(gc_${name} ${source})
+  target_link_libraries(gc_${name} PRIVATE wgc_fixture)
+  if(name STREQUAL witness_test)
+    target_link_libraries(gc_${name} PRIVATE wgc_witness)
+  else()
+    target_link_libraries(gc_${name} PRIVATE wgc)
+  endif()
+  add_test(NAME gc_${name} COMMAND gc_${name})
+  set_tests_properties(gc_${name} PROPERTIES LABELS gc TIMEOUT 300)
+endforeach()

@@ -1,0 +1,94 @@
+// The verifier names the object, the field and the cause of each mistake that a client can make.
+#include "fixture.h"
+
+static void expect_report(void (*mistake)(void), const char *place, const char *cause) {
+  ChildResult result = run_in_child((wgc_config){.verify = true, .poison = true}, mistake);
+  assert_false(result.succeeded);
+  assert_output_has(&result, place);
+  assert_output_has(&result, cause);
+}
+
+static void skip_the_barrier(void) {
+  fill_roots();
+  collect(WGC_MINOR);
+  ((Node *)roots[500])->right = new_array(3);
+  collect(WGC_MINOR);
+}
+
+static void skip_the_card(void) {
+  Array *triples = new_object(KIND_TRIPLES, 5000);
+  collect(WGC_MINOR);
+  triples->items[3 * 4321 + 1] = new_node(NULL, NULL, 0);
+  collect(WGC_MINOR);
+}
+
+static void a_missed_barrier_is_named(void **state) {
+  (void)state;
+  expect_report(skip_the_barrier, "field 1 of `Node`", "a missed barrier");
+  expect_report(skip_the_barrier, "before a collection", "refers to the young `Array`");
+  expect_report(skip_the_card, "field 1 of element 4321 of `Triples`", "a missed barrier");
+}
+
+NOINLINE static uintptr_t disguised_root(size_t index) { return disguise(roots[index]); }
+
+static void *address_before_a_move(void) {
+  fill_roots();
+  uintptr_t hidden = disguised_root(500);
+  collect(WGC_MINOR);
+  return reveal(hidden);
+}
+
+static void store_a_stale_address(void) {
+  void *stale = address_before_a_move();
+  wgc_write_barrier(&mutator, roots[3]);
+  ((Node *)roots[3])->left = stale;
+  collect(WGC_MINOR);
+}
+
+static void root_a_stale_address(void) {
+  void *stale = address_before_a_move();
+  roots[7] = stale;
+  collect(WGC_MINOR);
+}
+
+static void read_through_a_stale_address(void) {
+  const Node *stale = address_before_a_move();
+  new_node(NULL, stale->left, 0);
+  collect(WGC_MINOR);
+}
+
+static void a_stale_address_is_named(void **state) {
+  (void)state;
+  expect_report(store_a_stale_address, "field 0 of `Node`", "a stale address");
+  expect_report(root_a_stale_address, "root 7 ", "a stale address");
+  expect_report(read_through_a_stale_address, "field 1 of `Node`", "poison");
+}
+
+static void write_a_bad_kind(void) {
+  fill_roots();
+  collect(WGC_MINOR);
+  wgc_set_kind(roots[0], 1000);
+  collect(WGC_MINOR);
+}
+
+static void change_to_a_bigger_kind(void) {
+  fill_roots();
+  collect(WGC_MINOR);
+  wgc_set_kind(roots[500], KIND_WIDE);
+  collect(WGC_MINOR);
+}
+
+static void a_damaged_header_is_named(void **state) {
+  (void)state;
+  expect_report(write_a_bad_kind, "the object at 0x", "corrupt header");
+  expect_report(change_to_a_bigger_kind, "`Wide`", "claims 600 bytes");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_missed_barrier_is_named),
+      cmocka_unit_test(a_stale_address_is_named),
+      cmocka_unit_test(a_damaged_header_is_named),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,240 @@
+// Each scenario passes as it is, and fails when one safety mechanism is switched off.
+#include "../src/support.h"
+#include "fixture.h"
+#include <string.h>
+
+#if defined(__has_feature)
+#define HAS_FAKE_STACK __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define HAS_FAKE_STACK 1
+#else
+#define HAS_FAKE_STACK 0
+#endif
+
+enum { COUNT = 64 };
+
+// The verifier is off: the scenario itself must see the damage.
+static const wgc_config moving = {.stress_bytes = 64 * MEGABYTE, .poison = true};
+
+static void witness(Mechanism mechanism, wgc_config config, void (*scenario)(void),
+                    const char *symptom) {
+  ChildResult with = run_in_child(config, scenario);
+  gc_disabled_mechanism = mechanism;
+  ChildResult without = run_in_child(config, scenario);
+  gc_disabled_mechanism = MECHANISM_NONE;
+  assert_string_equal(with.output, "");
+  assert_true(with.succeeded);
+  assert_false(without.succeeded);
+  assert_output_has(&without, symptom);
+}
+
+static bool is_intact(const Node *node, uint64_t value) { return node->value == value; }
+
+// ---- Barriers
+// ------------------------------------------------------------------------------------
+
+static void store_into_old_nodes(void) {
+  fill_roots();
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < ROOT_COUNT; i++) {
+    Node *child = new_node(NULL, NULL, i);
+    ((Node *)roots[i])->left = child;
+    wgc_write_barrier(&mutator, roots[i]);
+  }
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < ROOT_COUNT; i++) require(is_intact(((Node *)roots[i])->left, i));
+}
+
+static void the_barrier(void **state) {
+  (void)state;
+  witness(MECHANISM_BARRIER, moving, store_into_old_nodes, "is_intact");
+}
+
+static void store_into_a_large_array(void) {
+  Array *array = new_array(COUNT * 1000);
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) store_item(array, i * 1000, new_node(NULL, NULL, i));
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) require(is_intact(array->items[i * 1000], i));
+}
+
+static void the_cards(void **state) {
+  (void)state;
+  witness(MECHANISM_CARDS, moving, store_into_a_large_array, "is_intact");
+}
+
+// ---- Stacks
+// --------------------------------------------------------------------------------------
+
+NOINLINE static void point_into_roots(char *volatile *words, size_t offset) {
+  fill_roots();
+  for (size_t i = 0; i < COUNT; i++) words[i] = (char *)roots[i] + offset;
+}
+
+static void hold_on_the_stack(size_t offset, void (*meanwhile)(void)) {
+  char *volatile words[COUNT];
+  point_into_roots(words, offset);
+  meanwhile();
+  for (size_t i = 0; i < COUNT; i++) require(words[i] - offset == roots[i]);
+}
+
+static void collect_here(void) { collect(WGC_MINOR); }
+static void hold_starts(void) { hold_on_the_stack(0, collect_here); }
+static void hold_interiors(void) { hold_on_the_stack(offsetof(Node, value), collect_here); }
+
+static void the_pinning(void **state) {
+  (void)state;
+  witness(MECHANISM_PINNING, moving, hold_starts, "== roots[i]");
+}
+
+static void the_interior_pointers(void **state) {
+  (void)state;
+  witness(MECHANISM_INTERIOR_POINTERS, moving, hold_interiors, "== roots[i]");
+}
+
+static void the_fake_stack(void **state) {
+  (void)state;
+  if (!HAS_FAKE_STACK) skip();
+  witness(MECHANISM_FAKE_STACK, moving, hold_starts, "== roots[i]");
+}
+
+static bool main_has_parked;
+
+static void collect_once_parked(size_t unused) {
+  (void)unused;
+  await_flag(&main_has_parked);
+  collect(WGC_MINOR);
+}
+
+static void collect_elsewhere(void) {
+  Helper *helper = start_helper(collect_once_parked, 0);
+  raise_flag(&main_has_parked);
+  join_helper(helper);
+}
+
+static void hold_while_parked(void) { hold_on_the_stack(0, collect_elsewhere); }
+
+static void the_stacks_of_parked_threads(void **state) {
+  (void)state;
+  witness(MECHANISM_PARKED_STACKS, moving, hold_while_parked, "== roots[i]");
+}
+
+// The bytes look like an object, and a stack word points at them.
+static void point_at_a_forgery(void) {
+  Array *bytes = new_object(KIND_BYTES, 64);
+  const uint64_t forgery[] = {WGC_HEADER(KIND_SMALLEST), 0};
+  memcpy(bytes->items, forgery, sizeof forgery);
+  void *volatile word = bytes->items;
+  collect(WGC_MINOR);
+  collect(WGC_MINOR);
+  KEEP_ALIVE(bytes);
+  require(stats().live_bytes == wgc_buffer_size(bytes) && memcmp(word, forgery, 16) == 0);
+}
+
+static void the_map_of_object_starts(void **state) {
+  (void)state;
+  witness(MECHANISM_START_MAP, moving, point_at_a_forgery, "live_bytes");
+}
+
+static void store_into_pinned_nodes_with_no_barrier(void) {
+  char *volatile words[COUNT];
+  point_into_roots(words, 0);
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) ((Node *)words[i])->left = new_node(NULL, NULL, i);
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) require(is_intact(((Node *)words[i])->left, i));
+}
+
+static void the_remembering_of_pinned_objects(void **state) {
+  (void)state;
+  witness(MECHANISM_REMEMBER_PINNED, moving, store_into_pinned_nodes_with_no_barrier, "is_intact");
+}
+
+// ---- Side tables
+// ---------------------------------------------------------------------------------
+
+NOINLINE static wgc_table *table_over_the_roots(void) {
+  wgc_table *table = wgc_table_create(heap);
+  fill_roots();
+  for (size_t i = 0; i < ROOT_COUNT; i++) {
+    Node *value = new_node(NULL, NULL, i);
+    wgc_table_put(table, roots[i], value);
+  }
+  return table;
+}
+
+static void move_owners(void) {
+  wgc_table *table = table_over_the_roots();
+  collect(WGC_MINOR);
+  require(wgc_table_count(table) == ROOT_COUNT);
+  for (size_t i = 0; i < ROOT_COUNT; i++) require(is_intact(wgc_table_get(table, roots[i]), i));
+}
+
+static void the_record_bit(void **state) {
+  (void)state;
+  witness(MECHANISM_RECORD_BIT, moving, move_owners, "wgc_table_count");
+}
+
+static void the_rekeying(void **state) {
+  (void)state;
+  witness(MECHANISM_REKEY, moving, move_owners, "wgc_table_count");
+}
+
+static void the_tracing_of_values(void **state) {
+  (void)state;
+  witness(MECHANISM_TRACE_VALUES, moving, move_owners, "is_intact");
+}
+
+static void reuse_the_addresses_of_dead_owners(void) {
+  wgc_table *table = table_over_the_roots();
+  memset(roots, 0, sizeof roots);
+  collect(WGC_MINOR);
+  fill_roots();
+  for (size_t i = 0; i < ROOT_COUNT; i++) require(!wgc_table_get(table, roots[i]));
+}
+
+static void the_dropping_of_entries(void **state) {
+  (void)state;
+  witness(MECHANISM_DROP_ENTRIES, moving, reuse_the_addresses_of_dead_owners, "wgc_table_get");
+}
+
+// ---- The limit
+// -----------------------------------------------------------------------------------
+
+// Leaves every block half full, and then asks for most of the space that is free.
+static void fragment_and_ask_for_more(void) {
+  for (size_t i = 0; i < 7 * MEGABYTE / sizeof(Node); i++) {
+    roots[0] = new_node(roots[0], NULL, i);
+  }
+  collect(WGC_MAJOR);
+  for (Node *node = roots[0]; node && node->left; node = node->left) {
+    wgc_write_barrier(&mutator, node);
+    node->left = ((Node *)node->left)->left;
+  }
+  new_object(KIND_BYTES, 3 * MEGABYTE);
+}
+
+static void the_compaction_before_giving_up(void **state) {
+  (void)state;
+  wgc_config limited = {.max_bytes = 8 * MEGABYTE};
+  witness(MECHANISM_COMPACT_AT_LIMIT, limited, fragment_and_ask_for_more, "out of memory");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_barrier),
+      cmocka_unit_test(the_cards),
+      cmocka_unit_test(the_pinning),
+      cmocka_unit_test(the_interior_pointers),
+      cmocka_unit_test(the_fake_stack),
+      cmocka_unit_test(the_stacks_of_parked_threads),
+      cmocka_unit_test(the_map_of_object_starts),
+      cmocka_unit_test(the_remembering_of_pinned_objects),
+      cmocka_unit_test(the_record_bit),
+      cmocka_unit_test(the_rekeying),
+      cmocka_unit_test(the_tracing_of_values),
+      cmocka_unit_test(the_dropping_of_entries),
+      cmocka_unit_test(the_compaction_before_giving_up),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
