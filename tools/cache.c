@@ -95,11 +95,8 @@ static int cache_compare_newest_first(const void *left, const void *right) {
   return (a->used_at < b->used_at) - (a->used_at > b->used_at);
 }
 
-static void cache_trim(Arena *arena, const Cache *cache) {
-  DIR *folder = opendir(cache->folder);
-  if (!folder) return;
-  CacheFiles files = cache_list(arena, folder);
-  if (files.items) qsort(files.items, files.count, sizeof *files.items, cache_compare_newest_first);
+static void cache_evict(DIR *folder, CacheFiles files) {
+  qsort(files.items, files.count, sizeof *files.items, cache_compare_newest_first);
   time_t settled = time(NULL) - CACHE_GRACE_SECONDS;
   off_t total = 0;
   VEC_EACH (i, files) {
@@ -108,6 +105,13 @@ static void cache_trim(Arena *arena, const Cache *cache) {
     bool may_be_in_use = file->is_draft && file->used_at > settled;
     if (total > CACHE_MAX_BYTES && !may_be_in_use) unlinkat(dirfd(folder), file->name, 0);
   }
+}
+
+static void cache_trim(Arena *arena, const Cache *cache) {
+  DIR *folder = opendir(cache->folder);
+  if (!folder) return;
+  CacheFiles files = cache_list(arena, folder);
+  if (files.items) cache_evict(folder, files);
   closedir(folder);
 }
 

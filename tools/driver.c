@@ -132,7 +132,7 @@ static bool driver_add_archive(Arena *arena, Driver *driver, const char *path) {
 
 // Goes by names and links, which costs no process. A wrapper may be neither gcc nor clang.
 static bool driver_is_called(Arena *arena, const Words *compiler, const char *family) {
-  VEC_EACH(i, *compiler) {
+  VEC_EACH (i, *compiler) {
     char target[PATH_MAX];
     const char *path = driver_find_program(arena, compiler->items[i]);
     if (!path || !realpath(path, target)) continue;

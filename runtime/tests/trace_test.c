@@ -18,16 +18,16 @@ enum {
 
 static const wy_site sites[] = {
     [SITE_INDEX] = {"a.wy", "pick", 2, 3, .inlined_at = SITE_PICK_INLINED},
-    [SITE_PICK_INLINED] = {"a.wy", "lookup", 6, 7},
-    [SITE_CALLS_LOOKUP] = {"a.wy", "main", 10, 9},
+    [SITE_PICK_INLINED] = {"a.wy", "lookup", 6, 7, .inlined_at = 0},
+    [SITE_CALLS_LOOKUP] = {"a.wy", "main", 10, 9, .inlined_at = 0},
     [SITE_STD_PANIC] = {"std/option.wy", "unwrap", 30, 1, .is_std = true},
-    [SITE_CALLS_UNWRAP] = {"a.wy", "main", 12, 5},
+    [SITE_CALLS_UNWRAP] = {"a.wy", "main", 12, 5, .inlined_at = 0},
     [SITE_FIRST_TWIN] = {"a.wy", "helper", 14, 3, .inlined_at = SITE_FIRST_HELPER},
     [SITE_SECOND_TWIN] = {"a.wy", "helper", 14, 8, .inlined_at = SITE_SECOND_HELPER},
-    [SITE_FIRST_HELPER] = {"a.wy", "main", 16, 3},
-    [SITE_SECOND_HELPER] = {"a.wy", "main", 17, 3},
-    [SITE_BOTTOM] = {"a.wy", "down", 20, 15},
-    [SITE_RECURSION] = {"a.wy", "down", 21, 4},
+    [SITE_FIRST_HELPER] = {"a.wy", "main", 16, 3, .inlined_at = 0},
+    [SITE_SECOND_HELPER] = {"a.wy", "main", 17, 3, .inlined_at = 0},
+    [SITE_BOTTOM] = {"a.wy", "down", 20, 15, .inlined_at = 0},
+    [SITE_RECURSION] = {"a.wy", "down", 21, 4, .inlined_at = 0},
 };
 
 static const wy_call calls[] = {
@@ -120,7 +120,7 @@ static void main_of_unwrap(void) {
 static void main_of_twins(void) {
 #line 14 "a.wy"
   unwrap();
-  depth_left = 0;
+  depth_left = 1; // or gcc would merge this function with the last
 }
 
 __attribute__((noinline)) static void down(void) {
