@@ -1,0 +1,26 @@
+// graph.h: the order of a function's blocks, dominance, and which functions can be reached.
+#ifndef WITHY_IR_GRAPH_H
+#define WITHY_IR_GRAPH_H
+#include "ir/ir.h"
+
+// Drops unreachable blocks, puts the rest in reverse postorder, applies replacements, numbers the
+// values, and finds predecessors and dominators. Every pass starts and ends in this state.
+void ir_refresh(IrProgram *program, IrFunction *function);
+bool ir_dominates(const IrBlock *above, const IrBlock *below);
+// Every value of the function, by id.
+IrValue **ir_values_by_id(Arena *arena, const IrFunction *function);
+uint32_t ir_instruction_count(const IrFunction *function);
+
+// What can be reached from `roots`, with callees before their callers where there is no cycle.
+IrFunctions ir_reachable_from(Arena *arena, const IrProgram *program, IrFunctions roots);
+// The same, from the entry and the `@inplace` functions.
+IrFunctions ir_reachable(Arena *arena, const IrProgram *program);
+
+// For a graph given as successor lists, a number for each node that exactly the nodes on a common
+// cycle share.
+typedef VEC(uint32_t) IrEdges;
+uint32_t *ir_cycles(Arena *arena, const IrEdges *edges, uint32_t node_count);
+// For each block, whether it lies on a cycle.
+bool *ir_blocks_in_loops(Arena *arena, const IrFunction *function);
+
+#endif

@@ -1,0 +1,124 @@
+// lower.c: lowers function bodies, starting from `main`, until nothing that they call is missing.
+#include "ir/lower.h"
+#include "ir/graph.h"
+#include "ir/lowerer.h"
+
+Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming) {
+  MonoType *type = lower_type(lowerer, local->type);
+  Binding *binding = lower_bind(lowerer, local, lower_shift(incoming, lower_leaf_count(lowerer, type)));
+  if (local->is_inout) lower_bind_window(lowerer, binding, type, incoming);
+  return binding;
+}
+
+void lower_bind_window(Lowerer *lowerer, Binding *binding, MonoType *type, IrValues *incoming) {
+  if (!mono_is(type, DECL_ARRAY)) return;
+  binding->is_window = lower_shift(incoming, 1).items[0];
+  binding->elements = mono_elements(lowerer->mono, type->arguments.items[0]);
+}
+
+IrValues lower_body(Lowerer *lowerer, const Expr *body, MonoType *result_type) {
+  Exit exit = {lower_join(lowerer), NULL};
+  lowerer->on_return = &exit;
+  lowerer->result_type = result_type;
+  lower_leave(lowerer, &exit, lower_as(lowerer, body, result_type));
+  lowerer->on_return = NULL;
+  return lower_finish_join(lowerer, &exit.join);
+}
+
+void lower_return(Lowerer *lowerer, IrValues result, LocalVec parameters) {
+  if (!lower_is_live(lowerer)) return;
+  result = ir_values_copy(lowerer->arena, result);
+  VEC_EACH(i, parameters) {
+    if (!parameters.items[i]->is_inout) continue;
+    const Binding *binding = lower_binding(lowerer, parameters.items[i]);
+    ir_values_append(lowerer->arena, &result, lower_binding_leaves(lowerer, binding));
+  }
+  ir_build(&lowerer->builder, IR_RETURN, result);
+}
+
+static void lower_written_body(Lowering *lowering, Instance instance) {
+  const Function *function = instance.function;
+  Lowerer lowerer = lower_begin(lowering, instance.target, instance.type_arguments);
+  lowerer.function = function;
+  IrValues incoming = *ir_parameters(instance.target);
+  LocalVec parameters = {0};
+  VEC_EACH(i, function->parameters) {
+    VEC_PUSH(lowering->arena, &parameters, function->parameters.items[i].local);
+    lower_bind_parameter(&lowerer, VEC_LAST(parameters), &incoming);
+  }
+  lower_function_entry(&lowerer);
+  IrValues result = lower_body(&lowerer, function->body, lower_type(&lowerer, function->result));
+  lower_function_exit(&lowerer, result);
+  lower_return(&lowerer, result, parameters);
+}
+
+static IrFunction *lower_entry(Lowering *lowering, const Function *main) {
+  IrFunction *entry = ir_function_new(lowering->ir, "start", NULL);
+  entry->keeps_signature = true;
+  Lowerer lowerer = lower_begin(lowering, entry, MONO_NO_TYPES);
+  lowerer.caller_blame = ir_site_value(lowering->ir, ir_site(lowering->ir, main->span, main->name, NULL));
+  // With no site of its own, the entry would give `main` no frame to be inlined into.
+  lower_instance(lowering, main, MONO_NO_TYPES)->is_noinline = true;
+  IrValues result = lower_invoke(&lowerer, main, MONO_NO_TYPES, IR_NO_VALUES);
+  MonoType *type = lower_type(&lowerer, main->result);
+  if (mono_is_prelude(lowerer.mono, type, "Result")) {
+    Join done = lower_join(&lowerer);
+    IrValue *tag = lower_tag(&lowerer, type, result);
+    lower_require(&lowerer, ir_build_convert(&lowerer.builder, IR_BOOL, tag), &done);
+    lower_invoke_prelude(&lowerer, "report_failure", MONO_TYPES(type->arguments.items[1]),
+                         lower_unpack(&lowerer, type, RESULT_ERR, result), IR_NO_VALUES);
+    lower_arrive(&lowerer, &done, IR_NO_VALUES);
+    lower_finish_join(&lowerer, &done);
+  }
+  ir_build(&lowerer.builder, IR_RETURN, IR_NO_VALUES);
+  return entry;
+}
+
+// What an `@inplace` function allocates may depend on its types and its closures, and such a one is
+// checked where it is used.
+static bool is_checked_alone(const Function *function) {
+  VEC_EACH(i, function->parameters) {
+    if (function->parameters.items[i].local->type->kind == TYPE_FUNCTION) return false;
+  }
+  return function->is_inplace && function->body && function->type_parameter_count == 0;
+}
+
+static void report_too_large(Lowering *lowering, const Function *function) {
+  const TypeDecl *decl = lowering->mono.too_large->decl;
+  Diag *diag = diag_error(lowering->diags, decl && !decl->span.source->is_std ? decl->span : function->span,
+                          "a value of this type has more than %d parts", MONO_LEAF_LIMIT);
+  diag_hint(diag, "keep its larger fields in an `Array` or a class");
+}
+
+static bool lower_pending(Lowering *lowering) {
+  do {
+    while (lowering->pending.count) {
+      Instance instance = lowering->pending.items[--lowering->pending.count];
+      (instance.function->body ? lower_written_body : lower_derived_body)(lowering, instance);
+      if (lowering->mono.too_large) {
+        report_too_large(lowering, instance.function);
+        return false;
+      }
+    }
+  } while (lower_complete_dispatchers(lowering));
+  return true;
+}
+
+IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, bool checks_contracts) {
+  IrProgram *ir = ir_program_new(arena);
+  Lowering lowering = {.arena = arena,
+                       .diags = diags,
+                       .ir = ir,
+                       .mono = {.ir = ir, .program = program},
+                       .checks_contracts = checks_contracts};
+  if (program->main) ir->entry = lower_entry(&lowering, program->main);
+  VEC_EACH(i, program->functions) {
+    const Function *function = program->functions.items[i];
+    if (is_checked_alone(function)) {
+      VEC_PUSH(arena, &ir->checked, lower_instance(&lowering, function, MONO_NO_TYPES));
+    }
+  }
+  if (!lower_pending(&lowering)) return ir;
+  VEC_EACH(i, ir->functions) ir_refresh(ir, ir->functions.items[i]);
+  return ir;
+}

@@ -1,0 +1,11 @@
+// lower.h: from the checked tree to IR, with one function for each instantiation that is reached.
+#ifndef WITHY_IR_LOWER_H
+#define WITHY_IR_LOWER_H
+#include "base/diag.h"
+#include "check/checked.h"
+#include "ir/ir.h"
+
+// The result is of no use if this adds an error to `diags`.
+IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, bool checks_contracts);
+
+#endif

@@ -1,0 +1,289 @@
+// lower_contract.c: checks contracts at run time, as far as they can be evaluated.
+#include "check/walk.h"
+#include "ir/lowerer.h"
+
+typedef struct {
+  Lowerer *lowerer;
+  Table visited; // the functions whose bodies have been looked into
+  bool can_evaluate;
+} Evaluation;
+
+static bool is_endless(const Expr *quantifier) {
+  VEC_EACH(i, quantifier->quantifier.binders) {
+    const Binder *binder = &quantifier->quantifier.binders.items[i];
+    if (!binder->iterator && !(binder->low && binder->high)) return true;
+  }
+  return false;
+}
+
+static void find_unevaluable(void *context, Expr *expr) {
+  Evaluation *evaluation = context;
+  if (expr->kind == EXPR_QUANTIFIER && is_endless(expr)) evaluation->can_evaluate = false;
+  if (expr->kind == EXPR_LOCAL) {
+    const Binding *binding = lower_binding(evaluation->lowerer, expr->local);
+    if (binding && binding->is_unavailable) evaluation->can_evaluate = false;
+  }
+  Function *callee = expr->kind == EXPR_CALL ? expr->call.callee.function : NULL;
+  if (callee && callee->kind == FUNCTION_PLAIN && callee->body && !callee->span.source->is_std &&
+      !table_get_pointer(&evaluation->visited, callee)) {
+    table_put_pointer(evaluation->lowerer->arena, &evaluation->visited, callee, callee);
+    find_unevaluable(context, callee->body);
+  }
+  // These skip what they cannot evaluate themselves.
+  bool is_ghost = expr->kind == EXPR_LET && expr->let.is_ghost;
+  if (is_ghost || expr->kind == EXPR_ASSERT || expr->kind == EXPR_ASSUME) return;
+  if (expr->kind == EXPR_WHILE || expr->kind == EXPR_FOR_RANGE || expr->kind == EXPR_FOR_INOUT) {
+    Expr without_clauses = *expr;
+    without_clauses.loop.clauses = (LoopClauses){0};
+    walk_children(&without_clauses, find_unevaluable, context);
+    return;
+  }
+  walk_children(expr, find_unevaluable, context);
+}
+
+bool lower_can_evaluate(Lowerer *lowerer, const Expr *expr) {
+  Evaluation evaluation = {.lowerer = lowerer, .can_evaluate = true};
+  Expr root = *expr;
+  find_unevaluable(&evaluation, &root);
+  return evaluation.can_evaluate;
+}
+
+static IrValue *evaluate(Lowerer *lowerer, const Expr *expr) {
+  bool was_in_contract = lowerer->in_contract;
+  lowerer->in_contract = true;
+  IrValue *value = lower_scalar(lowerer, expr);
+  lowerer->in_contract = was_in_contract;
+  return value;
+}
+
+// The conjunction of those conjuncts that can be evaluated.
+static IrValue *evaluate_claim(Lowerer *lowerer, const Expr *claim) {
+  if (lower_can_evaluate(lowerer, claim)) return evaluate(lowerer, claim);
+  if (claim->kind != EXPR_BINARY || claim->operation.op != OPERATOR_AND) return lower_bool(lowerer, true);
+  Join done = lower_join(lowerer);
+  Join failed = lower_join(lowerer);
+  lower_require(lowerer, evaluate_claim(lowerer, claim->operation.left), &failed);
+  lower_arrive(lowerer, &done, IR_VALUES(evaluate_claim(lowerer, claim->operation.right)));
+  lower_finish_join(lowerer, &failed);
+  lower_arrive(lowerer, &done, IR_VALUES(lower_bool(lowerer, false)));
+  IrValues holds = lower_finish_join(lowerer, &done);
+  return holds.count ? holds.items[0] : lower_bool(lowerer, true);
+}
+
+// The claim as it was written, up to the end of its first line.
+static const char *describe_failure(Lowerer *lowerer, const char *keyword, Span span) {
+  enum { LONGEST = 120 };
+  const char *text = span.source->text + span.start;
+  uint32_t length = 0;
+  while (span.start + length < span.end && text[length] != '\n' && text[length] != '\r' &&
+         (length < LONGEST || (text[length] & 0xC0) == 0x80)) {
+    length++;
+  }
+  const char *rest = span.start + length < span.end ? " ..." : "";
+  return arena_format(lowerer->arena, "`%s %.*s%s` failed", keyword, (int)length, text, rest);
+}
+
+static void check_claim(Lowerer *lowerer, IrValue *holds, const char *keyword, Span span,
+                        IrValue *blame) {
+  IrSite *outer = lowerer->builder.site;
+  lower_move_to(lowerer, span);
+  IrInstruction *check =
+      ir_build(&lowerer->builder, IR_CHECK, IR_VALUES(holds, blame ? blame : lower_blame(lowerer)));
+  check->text = describe_failure(lowerer, keyword, span);
+  lowerer->builder.site = outer;
+}
+
+void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame) {
+  if (!lowerer->lowering->checks_contracts) return;
+  VEC_EACH(i, clauses) {
+    const Expr *clause = clauses.items[i];
+    check_claim(lowerer, evaluate_claim(lowerer, clause), keyword, clause->span, blame);
+  }
+}
+
+void lower_assertion(Lowerer *lowerer, const Expr *expr) {
+  if (expr->kind == EXPR_ASSUME) {
+    Expr *claim = expr->operand;
+    lower_clauses(lowerer, (ExprVec){&claim, 1, 0}, "assume", lower_blame(lowerer));
+    return;
+  }
+  const Expr *claim = expr->assertion.condition;
+  IrValue *holds = evaluate_claim(lowerer, claim);
+  if (!expr->assertion.message) {
+    check_claim(lowerer, holds, "assert", claim->span, lower_blame(lowerer));
+    return;
+  }
+  Join passed = lower_join(lowerer);
+  lower_require(lowerer, ir_build_not(&lowerer->builder, holds), &passed);
+  static const char PREFIX[] = "`assert` failed: ";
+  IrValues reason = lower_as(lowerer, expr->assertion.message, mono_prelude_type(lowerer->mono, "String"));
+  IrValues message = lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES,
+                                          lower_string(lowerer, PREFIX, sizeof PREFIX - 1), reason);
+  VEC_PUSH(lowerer->arena, &message, lower_blame(lowerer));
+  ir_build(&lowerer->builder, IR_PANIC, message);
+  lower_finish_join(lowerer, &passed);
+}
+
+static void remember(Lowerer *lowerer, const void *key, IrValues value) {
+  table_put_pointer(lowerer->arena, &lowerer->olds, key, arena_copy(lowerer->arena, &value, sizeof value));
+}
+
+// `old` of values is evaluated late, from a snapshot of the parameters, since it may use a
+// quantifier's variable or be defined only under a condition. An object has no snapshot, so `old` of
+// anything that can reach one is evaluated now.
+static void evaluate_olds_of_objects(void *context, Expr *expr) {
+  Lowerer *lowerer = context;
+  if (expr->kind != EXPR_OLD) {
+    walk_children(expr, evaluate_olds_of_objects, context);
+    return;
+  }
+  LocalVec locals = walk_free_locals(lowerer->arena, expr);
+  bool reaches_object = false;
+  VEC_EACH(i, locals) {
+    if (!lower_binding(lowerer, locals.items[i])) return;
+    reaches_object |= !mono_is_sendable(lowerer->mono, lower_type(lowerer, locals.items[i]->type));
+  }
+  if (reaches_object && lower_can_evaluate(lowerer, expr)) {
+    remember(lowerer, expr, lower_expr(lowerer, expr->operand));
+  }
+}
+
+IrValues lower_old(Lowerer *lowerer, const Expr *expr) {
+  const IrValues *evaluated = table_get_pointer(&lowerer->olds, expr);
+  if (evaluated) return ir_values_copy(lowerer->arena, *evaluated);
+  bool was_in_old = lowerer->in_old;
+  lowerer->in_old = true;
+  IrValues value = lower_expr(lowerer, expr->operand);
+  lowerer->in_old = was_in_old;
+  return value;
+}
+
+static void enter_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
+  (void)result;
+  VEC_EACH(i, contract->parameters) {
+    const Local *local = contract->parameters.items[i].local;
+    if (local->is_inout) remember(lowerer, local, lower_read_local(lowerer, local));
+  }
+  lower_clauses(lowerer, contract->requires, "requires", lowerer->caller_blame);
+  if (contract == lowerer->function) evaluate_olds_of_objects(lowerer, contract->body);
+  if (!lowerer->lowering->checks_contracts) return;
+  VEC_EACH(i, contract->ensures) evaluate_olds_of_objects(lowerer, contract->ensures.items[i]);
+}
+
+static void leave_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
+  if (contract->result_local) lower_bind(lowerer, contract->result_local, result);
+  lower_clauses(lowerer, contract->ensures, "ensures", NULL);
+}
+
+typedef void ContractVisitor(Lowerer *lowerer, const Function *contract, IrValues result);
+
+// Visits a trait's method with its parameters standing for those of the function that implements it.
+static void visit_inherited(Lowerer *lowerer, const Function *declared, IrValues result,
+                            ContractVisitor *visit) {
+  const Function *function = lowerer->function;
+  MonoTypes own = lowerer->type_arguments;
+  uint32_t owner_count = function->owner->parameter_count;
+  MonoType *self = mono_named(lowerer->mono, function->owner, (MonoTypes){own.items, owner_count, 0});
+  MonoTypes inherited = lower_trait_arguments(lowerer, self, declared->owner);
+  for (uint32_t i = owner_count; i < own.count; i++) VEC_PUSH(lowerer->arena, &inherited, own.items[i]);
+  VEC_EACH(i, declared->parameters) {
+    table_put_pointer(lowerer->arena, &lowerer->bindings, declared->parameters.items[i].local,
+                      lower_binding(lowerer, function->parameters.items[i].local));
+  }
+  lowerer->type_arguments = inherited;
+  visit(lowerer, declared, result);
+  lowerer->type_arguments = own;
+}
+
+static void visit_contracts(Lowerer *lowerer, IrValues result, ContractVisitor *visit) {
+  const Function *function = lowerer->function;
+  if (function->owner && function->owner->kind != DECL_TRAIT) {
+    VEC_EACH(i, function->owner->impls) {
+      const Impl *impl = function->owner->impls.items[i];
+      VEC_EACH(m, impl->methods) {
+        const Function *declared = impl->trait->methods.items[m];
+        bool has_contract = declared->requires.count || declared->ensures.count;
+        if (impl->methods.items[m] == function && has_contract) visit_inherited(lowerer, declared, result, visit);
+      }
+    }
+  }
+  visit(lowerer, function, result);
+}
+
+void lower_function_entry(Lowerer *lowerer) { visit_contracts(lowerer, IR_NO_VALUES, enter_contract); }
+
+void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
+  if (!lowerer->lowering->checks_contracts) return;
+  MonoTypes outer = lowerer->type_arguments;
+  const Function *outer_function = lowerer->function;
+  lowerer->type_arguments = type->arguments;
+  VEC_EACH(i, type->decl->invariants) {
+    const Function *invariant = type->decl->invariants.items[i];
+    // An invariant that builds a value of its own type would otherwise be expanded for ever.
+    if (outer_function == invariant) break;
+    lowerer->function = invariant;
+    Expr *claim = invariant->body;
+    lower_bind(lowerer, invariant->parameters.items[0].local, value);
+    lower_clauses(lowerer, (ExprVec){&claim, 1, 0}, "invariant", NULL);
+  }
+  lowerer->function = outer_function;
+  lowerer->type_arguments = outer;
+}
+
+static void find_class_write(void *context, Expr *expr) {
+  bool *writes = context;
+  if (expr->kind == EXPR_ASSIGN) *writes |= !walk_place_root(expr->assign.place);
+  if (expr->kind == EXPR_CALL || expr->kind == EXPR_CALL_VALUE) {
+    VEC_EACH(i, expr->call.arguments) {
+      const Argument *argument = &expr->call.arguments.items[i];
+      *writes |= argument->is_inout && !walk_place_root(argument->value);
+    }
+  }
+  walk_children(expr, find_class_write, context);
+}
+
+// A class's methods take a plain `self`, so those that change it are told by what they write.
+static bool may_change_self(const Function *method) {
+  if (method->owner->kind != DECL_CLASS) return method->parameters.items[0].local->is_inout;
+  bool writes = false;
+  find_class_write(&writes, method->body);
+  return writes;
+}
+
+void lower_function_exit(Lowerer *lowerer, IrValues result) {
+  const Function *function = lowerer->function;
+  if (!lower_is_live(lowerer)) return;
+  visit_contracts(lowerer, result, leave_contract);
+  if (function->has_self && function->owner->invariants.count && may_change_self(function)) {
+    const Local *self = function->parameters.items[0].local;
+    lower_type_invariants(lowerer, lower_type(lowerer, self->type), lower_read_local(lowerer, self));
+  }
+}
+
+IrValues lower_measures(Lowerer *lowerer, ExprVec measures) {
+  IrValues values = {0};
+  if (!lowerer->lowering->checks_contracts || !lower_is_live(lowerer)) return values;
+  VEC_EACH(i, measures) {
+    MonoType *type = lower_type(lowerer, measures.items[i]->type);
+    if (!mono_is(type, DECL_SCALAR) || type->decl->scalar > SCALAR_U64) return values;
+    if (!lower_can_evaluate(lowerer, measures.items[i])) return values;
+  }
+  VEC_EACH(i, measures) VEC_PUSH(lowerer->arena, &values, lower_exact_wide(lowerer, measures.items[i]));
+  return values;
+}
+
+// The first measure that changes must fall, from a value that is not negative.
+void lower_check_decrease(Lowerer *lowerer, ExprVec measures, IrValues before) {
+  IrValues after = before.count ? lower_measures(lowerer, measures) : IR_NO_VALUES;
+  if (!after.count) return;
+  IrBuilder *builder = &lowerer->builder;
+  IrValue *holds = lower_bool(lowerer, false);
+  for (uint32_t i = after.count; i-- > 0;) {
+    IrValue *falls = ir_build_binary(builder, IR_LESS, after.items[i], before.items[i]);
+    IrValue *had_room = ir_build_binary(builder, IR_LESS_EQUAL, ir_zero(lowerer->ir, IR_I128), before.items[i]);
+    IrValue *stays = ir_build_binary(builder, IR_EQUAL, after.items[i], before.items[i]);
+    holds = ir_build_binary(builder, IR_OR, ir_build_binary(builder, IR_AND, falls, had_room),
+                            ir_build_binary(builder, IR_AND, stays, holds));
+  }
+  check_claim(lowerer, holds, "decreases", measures.items[0]->span, NULL);
+}

@@ -1,0 +1,289 @@
+// lowerer.h: what the parts of lowering share.
+//
+// SSA form is built on the way. A mutable variable is a run of slots, each holding the value that
+// one of its leaves has now, and a join gives a block parameter to each slot on which paths differ.
+// After an expression that does not finish the builder has no block; every value is then zero.
+//
+// A function takes the leaves of its parameters and then the site of its call, which is whom a
+// broken `requires` or a panic in the library blames. It returns its result and then its `inout`
+// parameters. An `inout` array comes with one more leaf, which says whether it is a window.
+#ifndef WITHY_IR_LOWERER_H
+#define WITHY_IR_LOWERER_H
+#include "base/diag.h"
+#include "base/invariant.h"
+#include "ir/build.h"
+#include "ir/mono.h"
+
+typedef struct Dispatcher Dispatcher;
+typedef struct ObjectType ObjectType;
+typedef struct Cleanup Cleanup;
+typedef struct Loan Loan;
+
+typedef struct {
+  const Function *function; // with no body, a trait's method that is to be derived
+  MonoTypes type_arguments;
+  IrFunction *target;
+} Instance;
+
+typedef struct {
+  Arena *arena;
+  Diags *diags;
+  IrProgram *ir;
+  Mono mono;
+  bool checks_contracts;
+  Table instances;
+  VEC(Instance) pending;
+  Table dispatchers, function_values, box_layouts, object_types;
+  VEC(Dispatcher *) method_dispatchers;
+} Lowering;
+
+typedef struct {
+  IrValues leaves; // of an immutable local
+  bool is_mutable;
+  uint32_t first_slot, slot_count;
+  IrValue *is_window;  // of an `inout` array parameter, else null
+  IrLayout *elements;  // of the same
+  bool is_unavailable; // a ghost that cannot be evaluated
+} Binding;
+
+typedef struct {
+  IrBlock *from;
+  IrValues values; // the slots, then the result
+} Arrival;
+
+typedef struct {
+  uint32_t slot_count;
+  VEC(Arrival) arrivals;
+} Join;
+
+// Where a `return`, `break` or `continue` goes, and the cleanups that stay pending there.
+typedef struct {
+  Join join;
+  const Cleanup *cleanups;
+} Exit;
+
+struct Cleanup {
+  const Cleanup *outer;
+  const Expr *deferred; // or else the element that `for x in &xs` has lent
+  Loan *loan;
+  const Pattern *pattern;
+};
+
+typedef struct {
+  Lowering *lowering;
+  Arena *arena;
+  IrProgram *ir;
+  Mono *mono;
+  IrBuilder builder;
+  const Function *function; // as written; null in derived code
+  MonoTypes type_arguments;
+  bool is_std;
+  IrValue *caller_blame;
+  IrValues slots;
+  Table bindings; // by Local, and in a fork's branch also by the Expr of a lent place
+  const Cleanup *cleanups;
+  Exit *on_return, *on_break, *on_continue;
+  MonoType *result_type;
+  bool in_contract;
+  bool in_old;
+  Table olds; // by Local its value on entry, and by Expr an `old` that was evaluated then
+} Lowerer;
+
+typedef struct {
+  MonoType *type;
+  bool is_inout;
+} SignatureParameter;
+
+typedef struct {
+  VEC(SignatureParameter) parameters;
+  MonoType *result;
+} Signature;
+
+// What a table knows an instantiation by.
+typedef struct {
+  const void *bytes;
+  size_t size;
+} Key;
+
+// The tags of the prelude's enums.
+enum { OPTION_NONE, OPTION_SOME };
+enum { RESULT_OK, RESULT_ERR };
+enum { ORDER_LESS, ORDER_EQUAL, ORDER_GREATER };
+
+static inline bool lower_is_live(const Lowerer *lowerer) { return lowerer->builder.block; }
+
+// lower_scope.c: variables, joins and cleanups.
+Lowerer lower_begin(Lowering *lowering, IrFunction *target, MonoTypes type_arguments);
+// For a closure or a fork's branch inside `outer`.
+Lowerer lower_begin_inside(const Lowerer *outer, IrFunction *target);
+MonoType *lower_type(Lowerer *lowerer, const Type *type);
+uint32_t lower_leaf_count(Lowerer *lowerer, MonoType *type);
+IrValues lower_zeros(Lowerer *lowerer, MonoType *type);
+IrValues lower_one(Lowerer *lowerer, IrValue *value);
+IrValue *lower_int(Lowerer *lowerer, int64_t integer);
+IrValue *lower_bool(Lowerer *lowerer, bool truth);
+// Takes the next `count` values off the front of `values`.
+IrValues lower_shift(IrValues *values, uint32_t count);
+void lower_move_to(Lowerer *lowerer, Span span);
+IrValue *lower_blame(Lowerer *lowerer);
+void lower_check(Lowerer *lowerer, IrValue *holds, const char *message);
+Binding *lower_bind_slots(Lowerer *lowerer, const void *key, IrValues leaves);
+Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves);
+void lower_bind_unavailable(Lowerer *lowerer, const Local *local);
+Binding *lower_binding(const Lowerer *lowerer, const void *key);
+// The leaves as they are. Only lower_read_binding gives a value that may be kept.
+IrValues lower_binding_leaves(Lowerer *lowerer, const Binding *binding);
+IrValues lower_read_binding(Lowerer *lowerer, const Binding *binding);
+Join lower_join(const Lowerer *lowerer);
+void lower_arrive(Lowerer *lowerer, Join *join, IrValues result);
+// Goes on where `holds` is true, and arrives at `otherwise` where it is not.
+void lower_require(Lowerer *lowerer, IrValue *holds, Join *otherwise);
+IrValues lower_finish_join(Lowerer *lowerer, Join *join);
+// Starts a block that later jumps may come back to, with parameters for all the slots.
+IrBlock *lower_loop_head(Lowerer *lowerer);
+void lower_loop_back(Lowerer *lowerer, IrBlock *head);
+void lower_run_cleanups(Lowerer *lowerer, const Cleanup *until);
+void lower_leave(Lowerer *lowerer, Exit *exit, IrValues result);
+
+// lower_value.c: builds values and takes them apart.
+IrValues lower_string(Lowerer *lowerer, const char *bytes, size_t length);
+IrValue *lower_tag(Lowerer *lowerer, MonoType *type, IrValues value);
+IrValues lower_pack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues payload);
+IrValues lower_unpack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues value);
+IrValues lower_payload_field(const Payload *payload, IrValues leaves, uint32_t field);
+IrValues lower_field(Lowerer *lowerer, MonoType *type, IrValues value, uint32_t field);
+void lower_check_unlent(Lowerer *lowerer, MonoType *type, IrValue *object, uint32_t field);
+IrValues lower_array(Lowerer *lowerer, MonoType *element, IrValues leaves, uint32_t length);
+// With no bounds check.
+IrValues lower_element(Lowerer *lowerer, MonoType *element, IrValues array, IrValue *index);
+void lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length);
+IrValue *lower_element_offset(Lowerer *lowerer, const IrLayout *elements, IrValue *offset,
+                              IrValue *index);
+IrValues lower_view(Lowerer *lowerer, IrLayout *elements, IrValues array, IrValue *is_window);
+IrValues lower_slice(Lowerer *lowerer, MonoType *element, IrValues array, IrValue *low,
+                     IrValue *high);
+// Unshares `array`, whose leaves it updates, and returns the address to write to.
+IrValue *lower_unshare(Lowerer *lowerer, IrLayout *elements, IrValue **array);
+uint32_t lower_map_values_field(const MonoType *map);
+
+// lower_expr.c
+IrValues lower_expr(Lowerer *lowerer, const Expr *expr);
+// The value, if `type` has any leaves; an expression may also stand where `()` is wanted.
+IrValues lower_as(Lowerer *lowerer, const Expr *expr, MonoType *type);
+IrValues lower_read_local(Lowerer *lowerer, const Local *local);
+IrValue *lower_scalar(Lowerer *lowerer, const Expr *expr);
+// Null for an absent bound. An inclusive one becomes the index after it.
+IrValue *lower_bound(Lowerer *lowerer, const Expr *bound, bool is_inclusive);
+
+// lower_arithmetic.c
+IrValue *lower_arithmetic(Lowerer *lowerer, Operator op, IrValue *left, IrValue *right);
+IrValue *lower_compare_scalars(Lowerer *lowerer, Operator op, IrValue *left, IrValue *right);
+IrValue *lower_compare(Lowerer *lowerer, Operator op, MonoType *type, IrValues left,
+                       IrValues right);
+IrValue *lower_convert(Lowerer *lowerer, IrValue *value, MonoType *to);
+IrValues lower_operation(Lowerer *lowerer, const Expr *expr);
+// Null if `op` has no trait.
+const char *lower_operator_trait(Operator op);
+
+// lower_control.c
+// Goes on where `condition` is true, and arrives at `otherwise` where it is not.
+void lower_condition(Lowerer *lowerer, const Expr *condition, Join *otherwise);
+IrValues lower_logic(Lowerer *lowerer, const Expr *expr);
+IrValues lower_block(Lowerer *lowerer, const Expr *expr);
+IrValues lower_if(Lowerer *lowerer, const Expr *expr);
+void lower_while(Lowerer *lowerer, const Expr *expr);
+void lower_for_range(Lowerer *lowerer, const Expr *expr);
+void lower_for_inout(Lowerer *lowerer, const Expr *expr);
+void lower_return_element(Lowerer *lowerer, const Cleanup *cleanup);
+IrValues lower_quantifier(Lowerer *lowerer, const Expr *expr);
+
+// lower_match.c
+IrValues lower_match(Lowerer *lowerer, const Expr *expr);
+// Binds the pattern's locals, or arrives at `otherwise`, which is null if it cannot fail.
+void lower_pattern(Lowerer *lowerer, const Pattern *pattern, MonoType *type, IrValues value,
+                   Join *otherwise);
+LocalVec lower_pattern_locals(Lowerer *lowerer, const Pattern *pattern);
+
+// lower_call.c
+const Function *lower_prelude_function(const Lowerer *lowerer, const char *name);
+Signature lower_signature(Lowering *lowering, const Function *function, MonoTypes type_arguments);
+Signature lower_function_type_signature(Lowering *lowering, const MonoType *type);
+void lower_declare(Lowering *lowering, IrFunction *target, Signature signature);
+Key lower_key(Lowering *lowering, const void *subject, MonoTypes types);
+// `Self`, then the arguments with which it implements `trait`.
+MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl *trait);
+IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTypes type_arguments);
+// The method that a type itself has for one of a trait's, or null.
+const Function *lower_own_method(const MonoType *type, const TypeDecl *trait, uint32_t index);
+// Calls any function, intrinsic or trait method. Returns its result, then its `inout` arguments.
+IrValues lower_invoke(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
+                      IrValues arguments);
+IrValues lower_invoke_prelude(Lowerer *lowerer, const char *name, MonoTypes type_arguments,
+                              IrValues first, IrValues second);
+// The first method of a trait of the prelude.
+IrValues lower_invoke_trait(Lowerer *lowerer, const char *trait, MonoTypes type_arguments,
+                            IrValues first, IrValues second);
+IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues arguments);
+IrValues lower_call(Lowerer *lowerer, const Expr *expr);
+IrValues lower_construct(Lowerer *lowerer, const Expr *expr);
+
+// lower.c
+// Binds the next parameter, whose leaves it takes off the front of `incoming`.
+Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming);
+// If an `inout` parameter is an array, takes its flag off the front of `incoming`.
+void lower_bind_window(Lowerer *lowerer, Binding *binding, MonoType *type, IrValues *incoming);
+// Lowers `body` with somewhere for `return` to go, and gives the result of all its exits.
+IrValues lower_body(Lowerer *lowerer, const Expr *body, MonoType *result_type);
+void lower_return(Lowerer *lowerer, IrValues result, LocalVec parameters);
+
+// lower_dynamic.c: closures and trait objects.
+IrValues lower_read_captures(Lowerer *lowerer, LocalVec locals);
+void lower_bind_captures(Lowerer *inner, const Lowerer *outer, LocalVec locals, IrValues *incoming);
+IrValues lower_closure(Lowerer *lowerer, const Expr *expr);
+IrValues lower_function_value(Lowerer *lowerer, const Expr *expr);
+IrFunction *lower_closure_dispatcher(Lowering *lowering, MonoType *type);
+IrValues lower_to_object(Lowerer *lowerer, MonoType *from, MonoType *to, IrValues value);
+IrLayout *lower_box_layout(Lowering *lowering, MonoType *type);
+// Whether a call on a trait type reaches the held type's method, and not the trait's default.
+bool lower_is_dispatched(const Function *method);
+IrFunction *lower_method_dispatcher(Lowering *lowering, const Function *method,
+                                    MonoTypes type_arguments);
+// Gives each method's dispatcher a case for each type that it can meet. True if it added any.
+bool lower_complete_dispatchers(Lowering *lowering);
+
+// lower_fork.c
+IrValues lower_fork(Lowerer *lowerer, const Expr *expr);
+
+// lower_intrinsic.c
+IrValues lower_intrinsic(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
+                         IrValues arguments);
+IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
+                      IrValues arguments);
+
+// lower_derive.c: the methods that a type has without writing them.
+IrValues lower_built_in_method(Lowerer *lowerer, const Function *method, MonoTypes type_arguments,
+                               IrValues arguments);
+IrValues lower_append_shown(Lowerer *lowerer, MonoType *type, IrValues out, IrValues value);
+void lower_derived_body(Lowering *lowering, Instance instance);
+
+// lower_contract.c
+bool lower_can_evaluate(Lowerer *lowerer, const Expr *expr);
+// Panics unless each clause holds. The panic names the clause, or `blame` if that is not null.
+void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame);
+void lower_assertion(Lowerer *lowerer, const Expr *expr);
+void lower_function_entry(Lowerer *lowerer);
+void lower_function_exit(Lowerer *lowerer, IrValues result);
+IrValues lower_old(Lowerer *lowerer, const Expr *expr);
+void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value);
+// The integer measures of a loop's `decreases`, or none if they are not checked.
+IrValues lower_measures(Lowerer *lowerer, ExprVec measures);
+void lower_check_decrease(Lowerer *lowerer, ExprVec measures, IrValues before);
+
+// lower_exact.c: a contract's integer arithmetic, which does not overflow.
+bool lower_is_exact(Lowerer *lowerer, const Expr *expr);
+IrValue *lower_exact_comparison(Lowerer *lowerer, const Expr *expr);
+IrValue *lower_exact_as(Lowerer *lowerer, const Expr *expr, MonoType *type);
+// In 128 bits, which is a panic if they do not suffice.
+IrValue *lower_exact_wide(Lowerer *lowerer, const Expr *expr);
+
+#endif
