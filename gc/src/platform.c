@@ -112,9 +112,19 @@ __attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void 
                                                          void **start, void **end);
 
 // A scan reads red zones, and words that a parked thread is writing.
-#define UNCHECKED_READS __attribute__((no_sanitize("address", "thread")))
+#define UNSANITIZED __attribute__((no_sanitize("address", "thread")))
+
+// More than a collection uses, calls to the C library included.
+enum { PROBED_PAGES = 4 };
+
+GC_NOINLINE UNSANITIZED static void probe_stack(void) {
+  volatile char pages[PROBED_PAGES * GC_PAGE_SIZE];
+  for (size_t page = PROBED_PAGES; page-- > 0;) pages[page * GC_PAGE_SIZE] = 0;
+  (void)pages[0];
+}
 
 GC_NOINLINE static void call_below_spills(Stack *stack, void (*function)(void *), void *argument) {
+  if (GC_ENABLED(MECHANISM_STACK_PROBE)) probe_stack();
   stack->pointer = __builtin_frame_address(0);
   stack->fake_stack = __asan_get_current_fake_stack ? __asan_get_current_fake_stack() : NULL;
   function(argument);
@@ -127,8 +137,8 @@ GC_NOINLINE void gc_stack_freeze(Stack *stack, void (*function)(void *), void *a
   __asm__ volatile("" ::: "memory"); // a tail call would pop the spills first
 }
 
-UNCHECKED_READS static void find_words(const void *from, const void *to, const char *start,
-                                       size_t bytes, Vector *found) {
+UNSANITIZED static void find_words(const void *from, const void *to, const char *start,
+                                   size_t bytes, Vector *found) {
   for (const volatile wgc_word *word = from; word < (const wgc_word *)to; word++) {
     uintptr_t value = *word;
     if (value - (uintptr_t)start < bytes) gc_vector_push(found, (void *)value);
@@ -136,8 +146,8 @@ UNCHECKED_READS static void find_words(const void *from, const void *to, const c
 }
 
 // A function whose locals were moved keeps the address of their fake frame on the real stack.
-UNCHECKED_READS static void find_words_in_fake_frames(const Stack *stack, const char *start,
-                                                      size_t bytes, Vector *found) {
+UNSANITIZED static void find_words_in_fake_frames(const Stack *stack, const char *start,
+                                                  size_t bytes, Vector *found) {
   const wgc_word *top = (const wgc_word *)stack->top;
   for (const volatile wgc_word *word = (const wgc_word *)stack->pointer; word < top; word++) {
     void *from, *to;

@@ -33,7 +33,8 @@ typedef struct {
 } Stack;
 
 // Spills the callee-saved registers, notes in `stack` where its live part ends, and calls
-// `function`. `stack` may be scanned until that returns.
+// `function`. `stack` may be scanned until that returns. A stack that is nearly full overflows
+// before the call, so that the client's handler does not find the heap locked and half collected.
 void gc_stack_freeze(Stack *stack, void (*function)(void *), void *argument);
 
 // Appends the stack's words that point into the `bytes` at `start`.

@@ -1,7 +1,10 @@
 // Each scenario passes as it is, and fails when one safety mechanism is switched off.
-#include "../src/support.h"
+#include "../src/heap.h"
 #include "fixture.h"
+#include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #if defined(__has_feature)
 #define HAS_FAKE_STACK __has_feature(address_sanitizer)
@@ -150,6 +153,32 @@ static void the_remembering_of_pinned_objects(void **state) {
   witness(MECHANISM_REMEMBER_PINNED, moving, store_into_pinned_nodes_with_no_barrier, "is_intact");
 }
 
+static void on_overflow(int signal_number) {
+  (void)signal_number;
+  require(pthread_mutex_trylock(&heap->lock) == 0);
+  pthread_mutex_unlock(&heap->lock);
+  _exit(0);
+}
+
+NOINLINE static void collect_ever_deeper(size_t depth) {
+  wgc_collect(&mutator, WGC_MINOR);
+  if (depth < MEGABYTE) collect_ever_deeper(depth + 1);
+  KEEP_ALIVE(depth);
+}
+
+static void overflow_the_stack(void) {
+  static char signal_stack[256 * 1024];
+  sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+  sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_overflow, .sa_flags = SA_ONSTACK}, NULL);
+  require(setrlimit(RLIMIT_STACK, &(struct rlimit){MEGABYTE / 8, MEGABYTE / 8}) == 0);
+  collect_ever_deeper(0);
+}
+
+static void the_stack_probe(void **state) {
+  (void)state;
+  witness(MECHANISM_STACK_PROBE, (wgc_config){0}, overflow_the_stack, "trylock");
+}
+
 // ---- Side tables
 // ---------------------------------------------------------------------------------
 
@@ -230,6 +259,7 @@ int main(void) {
       cmocka_unit_test(the_stacks_of_parked_threads),
       cmocka_unit_test(the_map_of_object_starts),
       cmocka_unit_test(the_remembering_of_pinned_objects),
+      cmocka_unit_test(the_stack_probe),
       cmocka_unit_test(the_record_bit),
       cmocka_unit_test(the_rekeying),
       cmocka_unit_test(the_tracing_of_values),
