@@ -68,8 +68,11 @@ static Source *make_source(Arena *arena, const char *path, const char *bytes, si
   char *text = arena_alloc(arena, length + 1);
   Source *source = ARENA_NEW(arena, Source);
   for (size_t offset = has_mark ? mark_length : 0; offset < length; offset++) {
-    bool starts_crlf = bytes[offset] == '\r' && offset + 1 < length && bytes[offset + 1] == '\n';
-    if (!starts_crlf) text[source->length++] = bytes[offset];
+    char byte = bytes[offset];
+    if (byte == '\r' && offset + 1 < length && bytes[offset + 1] == '\n') continue;
+    // An editor shows a lone CR as the end of a line, so it must also end a comment.
+    if (byte == '\r') byte = '\n';
+    text[source->length++] = byte;
   }
   source->path = arena_format(arena, "%s", path);
   source->text = text;

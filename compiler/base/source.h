@@ -30,9 +30,9 @@ enum { SOURCE_MAX_BYTES = 64 << 20 };
 
 typedef struct Diags Diags;
 
-// Reads a file. The text has no byte-order mark, has `\n` for each CRLF, is valid UTF-8 and ends in
-// its only NUL. Anything that cannot be read so gives one error and null. `asked_at` is where to
-// report a file that cannot be opened: its `import`, or a zeroed span.
+// Reads a file. The text has no byte-order mark, has `\n` for each line ending, is valid UTF-8 and
+// ends in its only NUL. Anything that cannot be read so gives one error and null. `asked_at` is
+// where to report a file that cannot be opened: its `import`, or a zeroed span.
 Source *source_load(Arena *arena, Diags *diags, const char *path, Span asked_at);
 // The same, for bytes that are already in memory. They are copied.
 Source *source_from_bytes(Arena *arena, Diags *diags, const char *path, const char *bytes,

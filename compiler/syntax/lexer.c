@@ -49,9 +49,7 @@ static Token *emit(Lexer *lexer, TokenKind kind, uint32_t end) {
 }
 
 static bool ends_line(char byte) { return byte == '\n' || byte == '\0'; }
-static bool is_blank(char byte) {
-  return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\f';
-}
+static bool is_blank(char byte) { return byte == ' ' || byte == '\t' || byte == '\f'; }
 static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 static bool is_ascii_name_part(char byte) {

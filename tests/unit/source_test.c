@@ -19,6 +19,10 @@ static void a_byte_order_mark_and_crlf_are_dropped(void **state) {
   assert_string_equal(fixture_source(*state, "\xEF\xBB\xBFone\r\ntwo\r\n")->text, "one\ntwo\n");
 }
 
+static void a_lone_carriage_return_ends_a_line(void **state) {
+  assert_string_equal(fixture_source(*state, "// one\rtwo\r")->text, "// one\ntwo\n");
+}
+
 static void an_empty_file_has_one_line(void **state) {
   const Source *source = fixture_source(*state, "");
   assert_int_equal(source->line_count, 1);
@@ -84,6 +88,7 @@ static void an_unreadable_path_says_why(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       FIXTURE_TEST(a_byte_order_mark_and_crlf_are_dropped),
+      FIXTURE_TEST(a_lone_carriage_return_ends_a_line),
       FIXTURE_TEST(an_empty_file_has_one_line),
       FIXTURE_TEST(columns_count_characters),
       FIXTURE_TEST(columns_are_right_all_along_a_long_line),
