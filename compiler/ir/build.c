@@ -20,6 +20,17 @@ IrInstructions ir_rebuild(IrBuilder *builder, IrBlock *block) {
   return held;
 }
 
+void ir_remove_instructions(IrFunction *function, bool is_unwanted(const IrInstruction *)) {
+  VEC_EACH(b, function->blocks) {
+    IrInstructions *instructions = &function->blocks.items[b]->instructions;
+    uint32_t kept = 0;
+    VEC_EACH(i, *instructions) {
+      if (!is_unwanted(instructions->items[i])) instructions->items[kept++] = instructions->items[i];
+    }
+    instructions->count = kept;
+  }
+}
+
 IrInstruction *ir_build(IrBuilder *builder, IrOp op, IrValues operands) {
   Arena *arena = builder->program->arena;
   IrInstruction *instruction = ARENA_NEW(arena, IrInstruction);

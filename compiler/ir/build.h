@@ -17,6 +17,9 @@ void ir_append(IrBuilder *builder, IrInstruction *instruction);
 // Empties `block` so that a pass can fill it again, and returns what it held.
 IrInstructions ir_rebuild(IrBuilder *builder, IrBlock *block);
 
+// Removes the instructions for which `is_unwanted` holds.
+void ir_remove_instructions(IrFunction *function, bool is_unwanted(const IrInstruction *));
+
 IrInstruction *ir_build(IrBuilder *builder, IrOp op, IrValues operands);
 IrValue *ir_build_value(IrBuilder *builder, IrOp op, IrType type, IrValues operands);
 // The result has the type of `left`, or is a Bool for a comparison.

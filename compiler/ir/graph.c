@@ -28,6 +28,7 @@ static void order_blocks(IrProgram *program, IrFunction *function) {
   }
   VEC_EACH(i, *blocks) {
     IrBlock *block = blocks->items[i];
+    block->function = function;
     block->id = i;
     IrBlocks targets = ir_terminator(block)->targets;
     VEC_EACH(t, targets) VEC_PUSH(program->arena, &targets.items[t]->predecessors, block);
@@ -158,6 +159,39 @@ IrFunctions ir_reachable(Arena *arena, const IrProgram *program) {
   if (program->entry) VEC_PUSH(arena, &roots, program->entry);
   VEC_EACH(i, program->checked) VEC_PUSH(arena, &roots, program->checked.items[i]);
   return ir_reachable_from(arena, program, roots);
+}
+
+IrInstructions *ir_find_callers(Arena *arena, const IrProgram *program, IrFunctions functions) {
+  IrInstructions *callers = ARENA_ARRAY(arena, IrInstructions, program->functions.count);
+  VEC_EACH(f, functions) {
+    IR_EACH_INSTRUCTION(call, functions.items[f]) {
+      VEC_EACH(i, call->callees) VEC_PUSH(arena, &callers[call->callees.items[i]->id], call);
+    }
+  }
+  return callers;
+}
+
+void ir_solve_upwards(const IrProgram *program, IrFunctions functions,
+                      bool update(void *context, IrFunction *function), void *context) {
+  Arena *scratch = arena_new();
+  const IrInstructions *callers = ir_find_callers(scratch, program, functions);
+  bool *is_queued = ARENA_ARRAY(scratch, bool, program->functions.count);
+  IrFunctions queue = {0};
+  VEC_EACH(i, functions) {
+    VEC_PUSH(scratch, &queue, functions.items[i]);
+    is_queued[functions.items[i]->id] = true;
+  }
+  VEC_EACH(next, queue) {
+    IrFunction *function = queue.items[next];
+    is_queued[function->id] = false;
+    if (!update(context, function)) continue;
+    VEC_EACH(i, callers[function->id]) {
+      IrFunction *caller = callers[function->id].items[i]->block->function;
+      if (!is_queued[caller->id]) VEC_PUSH(scratch, &queue, caller);
+      is_queued[caller->id] = true;
+    }
+  }
+  arena_free(scratch);
 }
 
 // Tarjan's search for strongly connected components.

@@ -16,6 +16,14 @@ IrFunctions ir_reachable_from(Arena *arena, const IrProgram *program, IrFunction
 // The same, from the entry and the `@inplace` functions.
 IrFunctions ir_reachable(Arena *arena, const IrProgram *program);
 
+// The calls, forks and reads of constants that name each function, by its id.
+IrInstructions *ir_find_callers(Arena *arena, const IrProgram *program, IrFunctions functions);
+
+// Runs `update` on each function, and again on the callers of each for which it returns true,
+// until nothing changes.
+void ir_solve_upwards(const IrProgram *program, IrFunctions functions,
+                      bool update(void *context, IrFunction *function), void *context);
+
 // For a graph given as successor lists, a number for each node that exactly the nodes on a common
 // cycle share.
 typedef VEC(uint32_t) IrEdges;

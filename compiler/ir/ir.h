@@ -154,7 +154,7 @@ typedef enum {
   IR_TAKE,        // slot: moves the leaf out, until a store fills the slot again
   IR_STORE,       // slot, value
   IR_UNIQUE_SLOT, // slot of an array -> address, offset; unshares it in place
-  IR_LEND,        // object -> a token for the matching `unlend`; locks `field`
+  IR_LEND,        // object -> a token for the matching `unlend`; locks the field of `leaf`
   IR_UNLEND,      // object, token
   IR_CHECK_UNLENT, // object, blame
   IR_CONSTANT,     // the leaves of the constant `callees[0]`, borrowed
@@ -167,7 +167,7 @@ typedef enum {
   IR_WINDOW,       // address -> a buffer that passes for owned, and is never counted
   IR_VIEW,         // buffer, offset, length, is window -> buffer, offset; borrows or keeps
   IR_KEEP,         // a view that needs an owner of its own
-  IR_DISCARD,      // ends a buffer here, so that no view can outlive it as a borrow
+  IR_DISCARD,      // buffer, is window: ends it here, so that no view outlives it as a borrow
   IR_COPY,         // address, offset, buffer, offset, count
   IR_CLEAR,        // address, offset, count
   IR_ROTATE,       // address, offset, from, to
@@ -184,9 +184,8 @@ typedef enum {
 
   IR_DUP,
   IR_DROP,
-  IR_DROP_CAPTURES, // drops a cell of `layout`, and gives back its buffers if it is unshared
   IR_FREEZE,        // gives up a cell that nobody will change; borrows of it stay intact
-  IR_OPEN,          // cell, fields: ends the cell, and owns those loaded fields
+  IR_OPEN,          // cell, fields: ends the cell, owns those loads, and lets go of its other buffers
   IR_KEEP_ALIVE,
 
   IR_JUMP,
@@ -206,13 +205,13 @@ struct IrInstruction {
   uint32_t leaf;
   bool is_slice;  // view, keep: a small part of a buffer is copied when it is kept
   bool is_reused; // open: some `new` takes over the cell
+  bool is_proved; // unique, reserve: the buffer has no other owner
   union {
     const char *text;
     const IrVariants *variants;
-    IrClassField *field;
     IrLayout *elements;   // unique slot: the layout of the array's buffer
     IrValue *taken;       // store: what the same loan took from this slot
-    IrInstruction *reused; // new: an `open` of the cell that it takes over
+    IrInstruction *reused; // new: one of the `open`s of the cell that it takes over
     __int128 *cases;
   };
   IrFunctions callees;
@@ -223,6 +222,7 @@ struct IrBlock {
   IrValues parameters;
   IrInstructions instructions; // the last is the terminator
   // Set by ir_refresh.
+  IrFunction *function;
   uint32_t id; // in reverse postorder
   IrBlocks predecessors;
   IrBlock *dominator;
@@ -311,6 +311,9 @@ static inline IrInstruction *ir_defined_by(const IrValue *value, IrOp op) {
   return ir_is_variable(value) && value->definer && value->definer->op == op ? value->definer : NULL;
 }
 IrValue *ir_resolve(IrValue *value);
+static inline bool ir_is_integer_constant(const IrValue *value, __int128 integer) {
+  return value->kind == VALUE_BITS && !ir_is_float(value->type) && value->integer == integer;
+}
 
 const char *ir_op_name(IrOp op);
 // Whether it may go when nothing uses its results.
@@ -321,6 +324,10 @@ bool ir_is_safepoint(const IrInstruction *instruction);
 bool ir_consumes(const IrInstruction *instruction, uint32_t operand);
 // The parameter that receives this operand of a call, a fork or a jump; else null.
 IrValue *ir_receiver(const IrInstruction *instruction, uint32_t operand);
+// The field of a class that a load, a store, a lend or the like names; else null.
+IrClassField *ir_class_field(const IrInstruction *instruction);
+// Whether a native is one of the runtime's, and not arithmetic that the C compiler knows.
+bool ir_is_runtime_native(const IrInstruction *native);
 // The class fields that it may write.
 uint64_t ir_writes(const IrInstruction *instruction);
 // The layout of a closure or trait object that is made in plain sight; else null.

@@ -177,7 +177,7 @@ static void close_window(Lowerer *lowerer, const Loan *loan, IrValues array) {
                         window[ARRAY_LENGTH]));
   lower_arrive(lowerer, &done, IR_NO_VALUES);
   lower_finish_join(lowerer, &done);
-  ir_build(builder, IR_DISCARD, IR_VALUES(buffer));
+  ir_build(builder, IR_DISCARD, IR_VALUES(buffer, lower_bool(lowerer, true)));
 }
 
 // A type's own methods may break its invariant for a while; anyone else's write is checked at once.
@@ -222,7 +222,7 @@ static IrValues remove_value(Lowerer *lowerer, const Loan *loan) {
   if (!may_be_window(lowerer, loan)) return loan->value;
   IrLayout *elements = mono_elements(lowerer->mono, loan->path.type->arguments.items[0]);
   IrValues removed = lower_view(lowerer, elements, loan->value, loan->is_window);
-  ir_build(&lowerer->builder, IR_DISCARD, ir_values_slice(loan->value, ARRAY_BUFFER, 1));
+  ir_build(&lowerer->builder, IR_DISCARD, IR_VALUES(loan->value.items[ARRAY_BUFFER], loan->is_window));
   return removed;
 }
 

@@ -1,6 +1,7 @@
 // operations.c: what passes need to know about each operation, in one table.
 #include "base/invariant.h"
 #include "ir/ir.h"
+#include <string.h>
 
 enum {
   REMOVABLE = 1,
@@ -75,7 +76,6 @@ static const struct {
     [IR_READ_HOLE] = {"read_hole", REMOVABLE},
     [IR_DUP] = {"dup", 0},
     [IR_DROP] = {"drop", CONSUMES_FIRST},
-    [IR_DROP_CAPTURES] = {"drop_captures", CONSUMES_FIRST},
     [IR_FREEZE] = {"freeze", CONSUMES_FIRST},
     [IR_OPEN] = {"open", CONSUMES_FIRST},
     [IR_KEEP_ALIVE] = {"keep_alive", 0},
@@ -98,7 +98,13 @@ bool ir_is_removable(const IrInstruction *instruction) {
   return OPERATIONS[instruction->op].traits & REMOVABLE;
 }
 
+bool ir_is_runtime_native(const IrInstruction *native) {
+  return strncmp(native->text, "wy_", strlen("wy_")) == 0;
+}
+
 bool ir_is_safepoint(const IrInstruction *instruction) {
+  if (instruction->op == IR_NATIVE) return ir_is_runtime_native(instruction);
+  if (instruction->op == IR_UNIQUE) return !instruction->is_proved;
   return OPERATIONS[instruction->op].traits & SAFEPOINT;
 }
 
@@ -122,11 +128,17 @@ bool ir_consumes(const IrInstruction *instruction, uint32_t operand) {
   return traits & CONSUMES_ALL;
 }
 
+IrClassField *ir_class_field(const IrInstruction *instruction) {
+  const IrLayout *layout = instruction->layout;
+  if (!layout || layout->form != LAYOUT_OBJECT || instruction->op == IR_NEW) return NULL;
+  return layout->leaf_fields[instruction->leaf];
+}
+
 uint64_t ir_writes(const IrInstruction *instruction) {
   IrOp op = instruction->op;
   if (op == IR_TAKE || op == IR_STORE || op == IR_UNIQUE_SLOT) {
-    const IrLayout *layout = instruction->layout;
-    return layout->form == LAYOUT_OBJECT ? layout->leaf_fields[instruction->leaf]->bit : 0;
+    const IrClassField *field = ir_class_field(instruction);
+    return field ? field->bit : 0;
   }
   uint64_t writes = 0;
   if (op == IR_CONSTANT) return writes;

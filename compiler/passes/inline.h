@@ -1,0 +1,10 @@
+// inline.h: inlines calls, and resolves those through a closure or a trait object that is in sight.
+// Functions are improved on demand, callees first, so one that nothing ends up calling costs nothing.
+#ifndef WITHY_PASSES_INLINE_H
+#define WITHY_PASSES_INLINE_H
+#include "ir/ir.h"
+
+// Afterwards every function that can be reached has a body, dispatchers included.
+void inline_program(IrProgram *program);
+
+#endif
