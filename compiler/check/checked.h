@@ -21,6 +21,7 @@ typedef struct Expr Expr;
 typedef struct Pattern Pattern;
 typedef struct Local Local;
 typedef struct Module Module;
+typedef struct TypeVariable TypeVariable; // private to the checker
 typedef struct DeclInfo DeclInfo;         // private to the checker
 typedef struct FunctionInfo FunctionInfo; // private to the checker
 typedef VEC(Type *) TypeVec;
@@ -49,6 +50,10 @@ struct Type {
   bool is_pure;     // function
   uint32_t index;   // parameter, variable
   const char *name; // parameter
+  // The rest is the checker's own, and says nothing once it has finished.
+  TypeVariable *variable;
+  uint32_t size; // its parts, with a variable counted as one
+  bool has_variables, has_parameters, has_error;
 };
 
 // `subject: trait`, where `trait` is a named type whose declaration is a trait.

@@ -1,0 +1,302 @@
+#include "check/annotation.h"
+#include "check/infer.h"
+#include "check/symbols.h"
+#include "check/types.h"
+#include <string.h>
+
+// Type parameters
+
+Type *annotation_find_parameter(const TypeScope *scope, const char *name) {
+  VEC_EACH(i, scope->parameters) {
+    if (scope->parameters.items[i]->name == name) return scope->parameters.items[i];
+  }
+  return strcmp(name, "Self") == 0 ? scope->self : NULL;
+}
+
+bool annotation_report_outer_parameter(Checker *checker, const TypeScope *scope, AstName name) {
+  for (scope = scope->outer; scope; scope = scope->outer) {
+    if (!annotation_find_parameter(scope, name.text)) continue;
+    Diag *diag = diag_error(checker->diags, name.span,
+                            "a nested item cannot use `%s` of the function around it", name.text);
+    diag_hint(diag, "give it a type parameter of its own, or use a closure");
+    return true;
+  }
+  return false;
+}
+
+void annotation_add_parameters(Checker *checker, TypeScope *scope, const AstGenericVec *generics) {
+  uint32_t inherited = scope->parameters.count;
+  scope->parameters = types_list(checker->arena, scope->parameters.items, inherited);
+  VEC_EACH(i, *generics) {
+    const AstGeneric *generic = &generics->items[i];
+    const Type *earlier = annotation_find_parameter(scope, generic->name.text);
+    if (earlier) {
+      bool adds_bound = generic->bounds.count > 0 && earlier->kind == TYPE_PARAMETER &&
+                        earlier->index < inherited;
+      if (adds_bound) continue;
+      checker_report_duplicate(checker, "the type parameter", generic->name, (Span){0});
+    }
+    if (i == CHECKER_MAX_TYPE_PARAMETERS) {
+      diag_error(checker->diags, generic->name.span, "there are more than %d type parameters",
+                 CHECKER_MAX_TYPE_PARAMETERS);
+      return;
+    }
+    Type shape = {TYPE_PARAMETER, .index = scope->parameters.count, .name = generic->name.text};
+    VEC_PUSH(checker->arena, &scope->parameters, types_new(checker->arena, shape));
+  }
+}
+
+void annotation_add_bounds(Checker *checker, const TypeScope *scope, const AstGenericVec *generics,
+                           BoundVec *bounds) {
+  VEC_EACH(i, *generics) {
+    const AstGeneric *generic = &generics->items[i];
+    Type *subject = annotation_find_parameter(scope, generic->name.text);
+    if (!subject || subject->kind != TYPE_PARAMETER) continue;
+    VEC_EACH(j, generic->bounds) {
+      const AstType *written = generic->bounds.items[j];
+      Type *trait = annotation_resolve_trait(checker, scope, written, subject);
+      if (trait) VEC_PUSH(checker->arena, bounds, (Bound){subject, trait, written->span});
+      // Whatever the parameter now seems to lack, the unknown trait might have given it.
+      if (!trait) subject->has_error = true;
+    }
+  }
+}
+
+void annotation_add_needs(Checker *checker, Type *type, Span span, BoundVec *needs) {
+  VEC_EACH(i, type->arguments) annotation_add_needs(checker, type->arguments.items[i], span, needs);
+  if (type->result) annotation_add_needs(checker, type->result, span, needs);
+  if (type->kind != TYPE_NAMED || type->decl->kind == DECL_TRAIT) return;
+  VEC_EACH(i, type->decl->bounds) {
+    Bound need = types_substitute_bound(checker->arena, type->decl->bounds.items[i], type->arguments);
+    need.span = span;
+    VEC_PUSH(checker->arena, needs, need);
+  }
+}
+
+// Named types
+
+Type *annotation_resolve_alias(Checker *checker, Alias *alias) {
+  if (alias->progress == PROGRESS_DONE) return alias->type;
+  const AstItem *item = alias->item;
+  if (alias->progress == PROGRESS_STARTED) {
+    Diag *diag = diag_error(checker->diags, item->name.span,
+                            "the alias `%s` is defined in terms of itself", item->name.text);
+    diag_hint(diag, "a recursive type needs a `struct` or an `enum`");
+    alias->progress = PROGRESS_DONE;
+    return alias->type;
+  }
+  alias->type = checker->error;
+  annotation_add_parameters(checker, &alias->scope, &item->alias.generics);
+  if (checker->depth >= CHECKER_MAX_DEPENDENCIES) {
+    diag_error(checker->diags, item->name.span, "aliases are nested more than %d deep",
+               CHECKER_MAX_DEPENDENCIES);
+  } else {
+    alias->progress = PROGRESS_STARTED;
+    checker->depth++;
+    Type *type = annotation_resolve(checker, &alias->scope, item->alias.type);
+    checker->depth--;
+    if (!type->has_error) alias->type = type;
+  }
+  alias->progress = PROGRESS_DONE;
+  return alias->type;
+}
+
+uint32_t annotation_arity(Checker *checker, const Symbol *symbol) {
+  if (symbol->kind == SYMBOL_TYPE) return symbol->decl->parameter_count;
+  annotation_resolve_alias(checker, symbol->alias);
+  return symbol->alias->scope.parameters.count;
+}
+
+static void report_arity(Checker *checker, const Symbol *symbol, uint32_t given, Span span) {
+  uint32_t arity = annotation_arity(checker, symbol);
+  Diag *diag = diag_error(checker->diags, span, "`%s` takes %u type argument%s, not %u",
+                          symbol->name, arity, checker_plural(arity), given);
+  TypeVec parameters = symbol->decl ? symbol->decl->info->parameters : symbol->alias->scope.parameters;
+  Text form = {.arena = checker->arena};
+  for (uint32_t i = 0; i < arity; i++) {
+    const Type *parameter = parameters.items[parameters.count - arity + i];
+    text_format(&form, "%s%s%s", i == 0 ? "[" : ", ", parameter->name, i + 1 == arity ? "]" : "");
+  }
+  diag_hint(diag, "it is declared as `%s%s`", symbol->name, text_string(&form));
+}
+
+Type *annotation_apply(Checker *checker, const Symbol *symbol, TypeVec arguments, Span span) {
+  if (arguments.count != annotation_arity(checker, symbol)) {
+    report_arity(checker, symbol, arguments.count, span);
+    return checker->error;
+  }
+  if (symbol->kind == SYMBOL_ALIAS) {
+    return types_substitute(checker->arena, symbol->alias->type, arguments);
+  }
+  return types_named(checker->arena, symbol->decl, arguments);
+}
+
+// What other languages call the types that Withy has.
+static const char *withy_name_of(const char *name) {
+  static const char *const NAMES[][2] = {
+      {"Vec", "Array"}, {"List", "Array"}, {"HashMap", "Map"}, {"Dictionary", "Map"},
+      {"HashSet", "Set"}, {"str", "String"}, {"usize", "Int"}, {"isize", "Int"},
+      {"Double", "F64"}, {"Optional", "Option"}, {"Void", "()"}, {"Display", "Show"},
+      {"Debug", "Show"}, {"PartialEq", "Eq"}, {"PartialOrd", "Ord"},
+  };
+  for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+    if (strcmp(NAMES[i][0], name) == 0) return NAMES[i][1];
+  }
+  return NULL;
+}
+
+static void report_unknown(Checker *checker, const TypeScope *scope, AstName name,
+                           const char *what) {
+  if (annotation_report_outer_parameter(checker, scope, name)) return;
+  if (symbols_refuse_reserved(checker, name)) return;
+  Diag *diag = diag_error(checker->diags, name.span, "there is no %s `%s`", what, name.text);
+  if (strcmp(name.text, "Self") == 0) {
+    diag_hint(diag, "`Self` has a meaning only inside a type, a trait or an `extend`");
+    return;
+  }
+  if (symbols_hint_import(checker, name.text, diag)) return;
+  Suggestion suggestion = suggest_start(name.text);
+  suggestion.best = withy_name_of(name.text);
+  if (!suggestion.best) symbols_suggest(checker, scope->module, &suggestion);
+  if (!suggest_hint(&suggestion, diag) && strlen(name.text) == 1) {
+    diag_hint(diag, "declare a type parameter after the name of its owner: `name[%s]`", name.text);
+  }
+}
+
+// The type or alias at the end of a path. Null after a mistake.
+static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, const AstPath *path,
+                                      const char *what) {
+  const Symbol *symbol = symbols_find(checker, scope->module, path->items[0].text);
+  if (!symbol) report_unknown(checker, scope, path->items[0], path->count > 1 ? "module" : what);
+  for (uint32_t i = 1; symbol && symbol->kind != SYMBOL_ERROR && i < path->count; i++) {
+    if (symbol->kind != SYMBOL_MODULE) {
+      diag_error(checker->diags, path->items[i].span, "`%s.%s` is not a %s: `%s` is not a module",
+                 symbol->name, path->items[i].text, what, symbol->name);
+      return NULL;
+    }
+    symbol = symbols_find_export(checker, symbol->module, path->items[i]);
+  }
+  if (!symbol || symbol->kind == SYMBOL_ERROR) return NULL;
+  if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ALIAS) return symbol;
+  diag_error(checker->diags, VEC_LAST(*path).span, "`%s` is a %s, not a %s", symbol->name,
+             symbol->kind == SYMBOL_MODULE ? "module" : "value", what);
+  return NULL;
+}
+
+static TypeVec resolve_all(Checker *checker, const TypeScope *scope, const AstTypeVec *written) {
+  TypeVec types = {0};
+  VEC_EACH(i, *written) {
+    VEC_PUSH(checker->arena, &types, annotation_resolve(checker, scope, written->items[i]));
+  }
+  return types;
+}
+
+// A type parameter, `Self`, `_` or `Never`. Null for any other name.
+static Type *find_special(Checker *checker, const TypeScope *scope, const AstPath *path) {
+  if (path->count != 1) return NULL;
+  const char *name = path->items[0].text;
+  if (scope->inference && strcmp(name, "_") == 0) return infer_fresh(scope->inference, VARIABLE_ANY);
+  if (scope->module->is_std && strcmp(name, "Never") == 0) return checker->never;
+  return annotation_find_parameter(scope, name);
+}
+
+// `subject` is given when the name is used as a bound.
+static Type *resolve_named(Checker *checker, const TypeScope *scope, const AstType *written,
+                           Type *subject) {
+  const AstPath *path = &written->named.path;
+  Type *special = find_special(checker, scope, path);
+  if (special && written->named.arguments.count > 0) {
+    diag_error(checker->diags, written->span, "`%s` takes no type arguments", path->items[0].text);
+    return checker->error;
+  }
+  if (special) return special;
+  const Symbol *symbol = find_type_symbol(checker, scope, path, subject ? "trait" : "type");
+  TypeVec arguments = resolve_all(checker, scope, &written->named.arguments);
+  if (!symbol) return checker->error;
+  bool is_product = symbol->decl == checker->known.mul || symbol->decl == checker->known.div;
+  if (subject && is_product && arguments.count == 0) arguments = TYPES_LIST(checker->arena, subject);
+  return annotation_apply(checker, symbol, arguments, written->span);
+}
+
+static Type *within_limit(Checker *checker, Type *type, Span span) {
+  if (type->size <= CHECKER_MAX_TYPE_SIZE) return type;
+  checker_report_huge_type(checker, span);
+  return checker->error;
+}
+
+Type *annotation_resolve_trait(Checker *checker, const TypeScope *scope, const AstType *written,
+                               Type *subject) {
+  Type *trait = written->kind == AST_TYPE_NAMED ? resolve_named(checker, scope, written, subject)
+                                                : annotation_resolve(checker, scope, written);
+  trait = within_limit(checker, trait, written->span);
+  if (types_is_a(trait, DECL_TRAIT)) return trait;
+  if (trait->kind == TYPE_ERROR) return NULL;
+  Diag *diag = diag_error(checker->diags, written->span, "`%s` is not a trait",
+                          types_show(checker->arena, trait));
+  if (trait->kind == TYPE_FUNCTION) diag_hint(diag, "use it as the type of the parameter itself");
+  return NULL;
+}
+
+// Other types
+
+static Type *resolve_function(Checker *checker, const TypeScope *scope, const AstType *written) {
+  Type shape = {TYPE_FUNCTION, .is_pure = written->function.is_pure, .result = checker->unit};
+  VEC_EACH(i, written->function.parameters) {
+    const AstType *parameter = written->function.parameters.items[i];
+    bool is_inout = false;
+    VEC_PUSH(checker->arena, &shape.arguments,
+             annotation_resolve_parameter(checker, scope, parameter, &is_inout));
+    if (is_inout && i >= CHECKER_MAX_INOUT_POSITION) {
+      diag_error(checker->diags, parameter->span,
+                 "only the first %d parameters of a function type can be `inout`",
+                 CHECKER_MAX_INOUT_POSITION);
+      return checker->error;
+    }
+    if (is_inout) shape.inouts |= UINT64_C(1) << i;
+  }
+  const AstType *result = written->function.result;
+  if (result) shape.result = annotation_resolve(checker, scope, result);
+  return types_new(checker->arena, shape);
+}
+
+static Type *resolve_capability(Checker *checker, const TypeScope *scope, const AstType *written) {
+  if (written->capability.which == AST_CAPABILITY_INOUT) {
+    Diag *diag = diag_error(checker->diags, written->span, "only a parameter can be `inout`");
+    diag_hint(diag, "remove `inout`; to share something that changes, use a `class`");
+  } else {
+    checker_refuse(checker, FEATURE_ACTORS, written->span);
+  }
+  return annotation_resolve(checker, scope, written->capability.inner);
+}
+
+static Type *resolve_any(Checker *checker, const TypeScope *scope, const AstType *written) {
+  switch (written->kind) {
+  case AST_TYPE_ERROR: return checker->error;
+  case AST_TYPE_NAMED: return resolve_named(checker, scope, written, NULL);
+  case AST_TYPE_TUPLE: return types_tuple(checker->arena, resolve_all(checker, scope, &written->items));
+  case AST_TYPE_FUNCTION: return resolve_function(checker, scope, written);
+  case AST_TYPE_CAPABILITY: return resolve_capability(checker, scope, written);
+  }
+  UNREACHABLE("corrupt type kind");
+}
+
+Type *annotation_resolve(Checker *checker, const TypeScope *scope, const AstType *written) {
+  Type *type = within_limit(checker, resolve_any(checker, scope, written), written->span);
+  const KnownDecls *known = &checker->known;
+  bool is_only_a_bound = types_is(type, known->send) || types_is(type, known->integer) ||
+                         types_is(type, known->floating) || types_is(type, known->iterable);
+  if (!is_only_a_bound) return type;
+  Diag *diag = diag_error(checker->diags, written->span, "`%s` can only be a bound, not a type",
+                          type->decl->name);
+  if (types_is(type, known->integer) || types_is(type, known->floating)) {
+    diag_hint(diag, "did you mean `%s`?", types_is(type, known->integer) ? "Int" : "F64");
+  }
+  return checker->error;
+}
+
+Type *annotation_resolve_parameter(Checker *checker, const TypeScope *scope, const AstType *written,
+                                   bool *is_inout) {
+  *is_inout =
+      written->kind == AST_TYPE_CAPABILITY && written->capability.which == AST_CAPABILITY_INOUT;
+  return annotation_resolve(checker, scope, *is_inout ? written->capability.inner : written);
+}

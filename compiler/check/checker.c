@@ -1,0 +1,37 @@
+#include "check/checker.h"
+
+const char *checker_name(Checker *checker, const char *text) {
+  return names_intern_string(&checker->names, text);
+}
+
+Type *checker_scalar(const Checker *checker, ScalarKind scalar) {
+  return checker->program->scalars[scalar]->info->self;
+}
+
+void checker_refuse(Checker *checker, Feature feature, Span span) {
+  if (checker->is_refused[feature]) return;
+  checker->is_refused[feature] = true;
+  switch (feature) {
+  case FEATURE_ACTORS:
+    diag_hint(diag_error(checker->diags, span, "actors are not supported yet"),
+              "`fork` and `par_map` run pure work on every core");
+    return;
+  case FEATURE_C:
+    diag_error(checker->diags, span, "`extern`, `export` and C pointers are not supported yet");
+    return;
+  }
+  UNREACHABLE("corrupt feature");
+}
+
+void checker_report_duplicate(Checker *checker, const char *what, AstName name, Span first) {
+  Diag *diag = diag_error(checker->diags, name.span, "%s `%s` is defined twice", what, name.text);
+  if (first.source) diag_label(diag, first, "first defined here");
+  diag_label(diag, name.span, "defined again here");
+  diag_hint(diag, "rename or remove one of them");
+}
+
+void checker_report_huge_type(Checker *checker, Span span) {
+  Diag *diag = diag_error(checker->diags, span, "this type is too large: it has more than %d parts",
+                          CHECKER_MAX_TYPE_SIZE);
+  diag_hint(diag, "put a part of it in a struct, or use an array or a recursive enum");
+}

@@ -1,0 +1,160 @@
+#include "check/modules.h"
+#include "syntax/parse.h"
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char EXTENSION[] = ".wy";
+
+static Module *new_module(Checker *checker, const char *name, const char *path, bool is_std) {
+  Module *module = ARENA_NEW(checker->arena, Module);
+  *module = (Module){.name = name, .is_std = is_std, .loading = PROGRESS_STARTED};
+  table_put(checker->arena, &checker->modules_by_path, path, strlen(path), module);
+  return module;
+}
+
+static void read_file(Checker *checker, Module *module, const char *path, Span asked_at) {
+  Source *source = source_load(checker->arena, checker->diags, path, asked_at);
+  if (!source) {
+    checker->has_syntax_errors = true;
+    return;
+  }
+  source->is_std = module->is_std;
+  VEC_PUSH(checker->arena, &checker->program->sources, source);
+  const AstModule *tree = parse_module(checker->arena, checker->diags, &checker->names, source);
+  checker->has_syntax_errors |= tree->has_errors;
+  VEC_EACH(i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
+}
+
+static bool names_std(const AstPath *path) {
+  return path->count > 1 && strcmp(path->items[0].text, "std") == 0;
+}
+
+static const char *join_names(Checker *checker, const AstPath *path, uint32_t from, uint32_t to,
+                              const char *separator) {
+  Text text = {.arena = checker->arena};
+  for (uint32_t i = from; i < to; i++) {
+    text_format(&text, "%s%s", i > from ? separator : "", path->items[i].text);
+  }
+  return text_string(&text);
+}
+
+// The file that the first `count` names of `path` stand for.
+static const char *file_of(Checker *checker, const AstPath *path, uint32_t count) {
+  if (names_std(path)) {
+    return arena_format(checker->arena, "%s/%s%s", checker->std_folder,
+                        join_names(checker, path, 1, count, "/"), EXTENSION);
+  }
+  return arena_format(checker->arena, "%s%s%s", checker->main_folder,
+                      join_names(checker, path, 0, count, "/"), EXTENSION);
+}
+
+static Span span_of(const AstPath *path) {
+  return span_join(path->items[0].span, VEC_LAST(*path).span);
+}
+
+static void report_missing(Checker *checker, const AstPath *path) {
+  const char *name = join_names(checker, path, 0, path->count, ".");
+  Diag *diag = diag_error(checker->diags, span_of(path), "there is no module `%s`%s", name,
+                          names_std(path) ? " in the standard library" : "");
+  if (path->count > 1 && access(file_of(checker, path, path->count - 1), F_OK) == 0) {
+    diag_hint(diag, "to import one name from a module, write `import %s.{%s}`",
+              join_names(checker, path, 0, path->count - 1, "."), VEC_LAST(*path).text);
+  } else if (!names_std(path)) {
+    diag_hint(diag, "it would be the file %s", file_of(checker, path, path->count));
+  }
+}
+
+static void report_cycle(Checker *checker, const Module *importer, const Module *imported,
+                         Span span) {
+  const char *chain = arena_format(checker->arena, "`%s`", imported->name);
+  for (const Module *link = importer; link && link != imported; link = link->importer) {
+    chain = arena_format(checker->arena, "`%s`, which imports %s", link->name, chain);
+  }
+  Diag *diag =
+      diag_error(checker->diags, span, "import cycle: `%s` imports %s", imported->name, chain);
+  diag_hint(diag, "move what these modules share into one that imports none of them");
+}
+
+static void load_imports(Checker *checker, Module *module, uint32_t depth);
+
+static Module *load_import(Checker *checker, Module *importer, const AstPath *path,
+                           uint32_t depth) {
+  const char *file = file_of(checker, path, path->count);
+  Module *module = table_get(&checker->modules_by_path, file, strlen(file));
+  if (module) {
+    if (module->loading == PROGRESS_STARTED) report_cycle(checker, importer, module, span_of(path));
+    return module;
+  }
+  if (access(file, F_OK) != 0) {
+    report_missing(checker, path);
+    return NULL;
+  }
+  if (depth >= CHECKER_MAX_DEPENDENCIES) {
+    diag_error(checker->diags, span_of(path), "imports are nested more than %d deep",
+               CHECKER_MAX_DEPENDENCIES);
+    return NULL;
+  }
+  module = new_module(checker, join_names(checker, path, 0, path->count, "."), file, names_std(path));
+  module->importer = importer;
+  read_file(checker, module, file, span_of(path));
+  load_imports(checker, module, depth + 1);
+  return module;
+}
+
+static void load_imports(Checker *checker, Module *module, uint32_t depth) {
+  VEC_EACH(i, module->items) {
+    const AstItem *item = module->items.items[i];
+    if (item->kind != AST_ITEM_IMPORT || checker->has_syntax_errors) continue;
+    Module *imported = load_import(checker, module, &item->import.path, depth);
+    VEC_PUSH(checker->arena, &module->imports, (Import){item, imported});
+  }
+  module->loading = PROGRESS_DONE;
+  VEC_PUSH(checker->arena, &checker->modules, module);
+}
+
+static size_t stem_length(const char *file_name) {
+  size_t length = strlen(file_name);
+  size_t extension_length = strlen(EXTENSION);
+  bool has_extension =
+      length > extension_length && strcmp(file_name + length - extension_length, EXTENSION) == 0;
+  return has_extension ? length - extension_length : length;
+}
+
+static int is_source_file(const struct dirent *entry) {
+  return entry->d_name[0] != '.' && stem_length(entry->d_name) < strlen(entry->d_name);
+}
+
+static bool load_prelude(Checker *checker) {
+  const char *folder = arena_format(checker->arena, "%s/prelude", checker->std_folder);
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, is_source_file, alphasort);
+  if (count < 0) {
+    diag_error(checker->diags, (Span){0}, "cannot find the standard library in %s",
+               checker->std_folder);
+    return false;
+  }
+  checker->prelude = new_module(checker, "prelude", folder, true);
+  for (int i = 0; i < count; i++) {
+    const char *path = arena_format(checker->arena, "%s/%s", folder, entries[i]->d_name);
+    read_file(checker, checker->prelude, path, (Span){0});
+    free(entries[i]);
+  }
+  free((void *)entries);
+  load_imports(checker, checker->prelude, 0);
+  return true;
+}
+
+bool modules_load(Checker *checker, const char *main_path) {
+  const char *slash = strrchr(main_path, '/');
+  const char *file_name = slash ? slash + 1 : main_path;
+  checker->main_folder =
+      arena_format(checker->arena, "%.*s", (int)(file_name - main_path), main_path);
+  if (!load_prelude(checker)) return false;
+  const char *name = arena_format(checker->arena, "%.*s", (int)stem_length(file_name), file_name);
+  checker->main = new_module(checker, name, main_path, false);
+  read_file(checker, checker->main, main_path, (Span){0});
+  load_imports(checker, checker->main, 0);
+  return !checker->has_syntax_errors;
+}
