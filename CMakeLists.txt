@@ -41,7 +41,7 @@ endfunction()
 
 withy_add_stage(withy_base FILES compiler/base/*.c USES xxhash utf8proc m)
 withy_add_stage(withy_syntax FILES compiler/syntax/*.c USES withy_base)
-withy_add_stage(withy_check FILES compiler/check/*.c compiler/check/rules/*.c USES withy_syntax)
+withy_add_stage(withy_check FILES compiler/check/*.c compiler/check/*/*.c USES withy_syntax)
 withy_add_stage(withy_backend
   FILES compiler/ir/*.c compiler/passes/*.c compiler/emit/*.c compiler/compil[e].c
   USES withy_check)

@@ -1,6 +1,6 @@
 #include "check/check.h"
 #include "check/declare.h"
-#include "check/functions.h"
+#include "check/body/functions.h"
 #include "check/impls.h"
 #include "check/modules.h"
 #include "check/rules/rules.h"
@@ -17,6 +17,7 @@ Program *check_program(Arena *arena, Diags *diags, const char *main_path, const 
       .program = program,
       .std_folder = std_folder,
       .unit = types_tuple(arena, (TypeVec){0}),
+      .ignored = types_tuple(arena, (TypeVec){0}),
       .never = types_new(arena, (Type){.kind = TYPE_NEVER}),
       .error = types_new(arena, (Type){.kind = TYPE_ERROR}),
   };

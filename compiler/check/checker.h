@@ -163,6 +163,7 @@ typedef struct {
   VEC(Alias *) aliases;
   KnownDecls known;
   Type *unit, *never, *error;
+  Type *ignored;  // is wanted of an expression whose value, of whatever type, is dropped
   Table proved;   // the derived traits that types with no parameters were found to have
   uint32_t depth; // of the recursion through expressions, aliases or supertraits
   bool is_refused[FEATURE_C + 1];
