@@ -248,6 +248,7 @@ struct IrFunction {
   bool keeps_signature; // callers that we cannot see, or not yet, rely on it
   IrDispatch dispatch;  // a dispatcher has only parameters until the inliner has finished
   bool has_body;
+  bool is_lazy; // of a constant: it may be read before the start of the program has come to it
   VEC(IrDispatchCase) cases;
   uint64_t writes; // the class fields that it may write
 };
@@ -258,6 +259,7 @@ typedef struct {
   VEC(IrLayout *) layouts; // by kind
   IrFunction *entry;       // null if the program has no `main`
   IrFunctions checked;     // `@inplace` functions, which are compiled even if nothing calls them
+  IrFunctions initialisers; // of the constants that are read, in the order in which they run
   uint32_t class_field_count;
   Table constants, sites, buffer_layouts;
 } IrProgram;
@@ -305,6 +307,15 @@ static inline IrValues *ir_parameters(const IrFunction *function) {
 }
 static inline IrInstruction *ir_terminator(const IrBlock *block) {
   return VEC_LAST(block->instructions);
+}
+static inline bool ir_ends_in_panic(const IrBlock *block) {
+  return ir_terminator(block)->op == IR_PANIC || ir_terminator(block)->op == IR_UNREACHABLE;
+}
+// What one of its block's predecessors passes to a parameter. Parameters have consecutive ids.
+static inline IrValue *ir_argument(const IrValue *parameter, uint32_t predecessor) {
+  const IrBlock *block = parameter->block;
+  const IrInstruction *jump = ir_terminator(block->predecessors.items[predecessor]);
+  return jump->operands.items[parameter->id - block->parameters.items[0]->id];
 }
 // The instruction that defines `value`, if it has this operation.
 static inline IrInstruction *ir_defined_by(const IrValue *value, IrOp op) {

@@ -105,6 +105,7 @@ bool ir_is_runtime_native(const IrInstruction *native) {
 bool ir_is_safepoint(const IrInstruction *instruction) {
   if (instruction->op == IR_NATIVE) return ir_is_runtime_native(instruction);
   if (instruction->op == IR_UNIQUE) return !instruction->is_proved;
+  if (instruction->op == IR_CONSTANT) return instruction->callees.items[0]->is_lazy;
   return OPERATIONS[instruction->op].traits & SAFEPOINT;
 }
 

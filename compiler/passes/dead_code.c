@@ -17,15 +17,6 @@ static void need_operands(Marker *marker, const IrInstruction *instruction) {
   VEC_EACH(i, instruction->operands) need(marker, instruction->operands.items[i]);
 }
 
-// A block's parameters have consecutive ids.
-static void need_arguments(Marker *marker, const IrValue *parameter) {
-  const IrBlock *block = parameter->block;
-  uint32_t position = parameter->id - block->parameters.items[0]->id;
-  VEC_EACH(i, block->predecessors) {
-    need(marker, ir_terminator(block->predecessors.items[i])->operands.items[position]);
-  }
-}
-
 static bool *find_needed(Arena *arena, const IrFunction *function) {
   Marker marker = {arena, ARENA_ARRAY(arena, bool, function->value_count), {0}};
   IR_EACH_INSTRUCTION(instruction, function) {
@@ -35,7 +26,7 @@ static bool *find_needed(Arena *arena, const IrFunction *function) {
   while (marker.pending.count) {
     const IrValue *value = marker.pending.items[--marker.pending.count];
     if (!value->definer) {
-      need_arguments(&marker, value);
+      VEC_EACH(i, value->block->predecessors) need(&marker, ir_argument(value, i));
     } else if (ir_is_removable(value->definer)) {
       need_operands(&marker, value->definer);
     }

@@ -99,13 +99,8 @@ static bool passes_known_callable(const IrInstruction *call) {
   return false;
 }
 
-static bool leads_to_panic(const IrInstruction *call) {
-  IrOp last = ir_terminator(call->block)->op;
-  return last == IR_PANIC || last == IR_UNREACHABLE;
-}
-
 static uint32_t size_allowed(const Caller *caller, const IrInstruction *call, const Summary *callee) {
-  if (caller->size > CALLER_SIZE || leads_to_panic(call)) return CALL_SIZE;
+  if (caller->size > CALLER_SIZE || ir_ends_in_panic(call->block)) return CALL_SIZE;
   bool is_repeated = caller->calls_itself || caller->in_loop[call->block->id];
   if (is_repeated && callee->call_count == 1) return ONLY_CALL_SIZE;
   if (passes_known_callable(call)) return CLOSURE_SIZE;
@@ -117,7 +112,8 @@ static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstru
   const IrFunction *callee = call->callees.items[0];
   const Summary *summary = summary_of(inliner, callee);
   if (call->op != IR_CALL || summary->progress != FINISHED) return false;
-  if (summary->calls_itself || callee->is_noinline) return false;
+  // An `@inplace` function is checked as a whole, once its ownership is known.
+  if (summary->calls_itself || callee->is_noinline || callee->is_inplace) return false;
   if (callee->is_inline && caller->size + summary->size <= REQUESTED_SIZE) return true;
   return summary->size <= size_allowed(caller, call, summary);
 }

@@ -61,10 +61,7 @@ static void need_sources(Marker *marker, const IrValue *value) {
   } else if (block->id == 0) {
     need_call_arguments(marker, block->function, value->id);
   } else {
-    uint32_t position = value->id - block->parameters.items[0]->id;
-    VEC_EACH(i, block->predecessors) {
-      need(marker, ir_terminator(block->predecessors.items[i])->operands.items[position]);
-    }
+    VEC_EACH(i, block->predecessors) need(marker, ir_argument(value, i));
   }
 }
 
