@@ -26,8 +26,7 @@ extern "C" {
 #define WGC_INLINE static inline __attribute__((always_inline, unused))
 #define WGC_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-// ---- Objects
-// -------------------------------------------------------------------------------------
+// ---- Objects ----
 
 enum {
   WGC_ALIGNMENT = 8, // of every object's address and size
@@ -79,8 +78,7 @@ WGC_INLINE void wgc_set_kind(void *object, uint32_t kind) { ((wgc_header *)objec
 // The size of the whole buffer, its first two words included.
 WGC_INLINE size_t wgc_buffer_size(const void *buffer) { return ((const wgc_word *)buffer)[1]; }
 
-// ---- Heaps
-// ---------------------------------------------------------------------------------------
+// ---- Heaps ----
 
 typedef struct wgc_heap wgc_heap;
 
@@ -135,8 +133,7 @@ size_t wgc_heap_limit(const wgc_heap *heap);
 void wgc_add_roots(wgc_heap *heap, void *slots, size_t count);
 void wgc_remove_roots(wgc_heap *heap, void *slots);
 
-// ---- Threads
-// -------------------------------------------------------------------------------------
+// ---- Threads ----
 
 // Joins the calling thread to the heap. Its stack is scanned from the stack pointer up to
 // `stack_top`: pass `__builtin_frame_address(0)` of a function that outlives the attachment, and
@@ -159,8 +156,7 @@ WGC_INLINE void wgc_poll(wgc_mutator *mutator) {
   }
 }
 
-// ---- Allocation
-// ----------------------------------------------------------------------------------
+// ---- Allocation ----
 
 WGC_COLD void *wgc_alloc_slow(wgc_mutator *mutator, uint64_t header, size_t bytes);
 
@@ -186,10 +182,9 @@ WGC_INLINE void *wgc_alloc_buffer(wgc_mutator *mutator, uint64_t header, size_t 
   return buffer;
 }
 
-// ---- Barriers
-// ------------------------------------------------------------------------------------ Call one
-// before or after storing a reference, with no safepoint in between. None is a safepoint, several
-// threads may run them on one object at once, and static objects are only read.
+// ---- Barriers ----
+// Call one before or after storing a reference, with no safepoint in between. None is a safepoint,
+// several threads may run them on one object at once, and static objects are only read.
 
 WGC_COLD void wgc_remember(wgc_mutator *mutator, void *object);
 WGC_COLD void wgc_remember_range(wgc_mutator *mutator, void *buffer, size_t offset, size_t bytes);
@@ -228,8 +223,7 @@ WGC_INLINE void wgc_range_barrier(wgc_mutator *mutator, void *buffer, size_t off
   }
 }
 
-// ---- Collection and statistics
-// -------------------------------------------------------------------
+// ---- Collection and statistics ----
 
 typedef enum {
   WGC_MINOR,   // the young objects
@@ -248,6 +242,7 @@ typedef struct {
   uint64_t relocations;      // objects moved
   uint64_t relocations_slow; // those of them that had a side-table entry
   uint64_t max_pause_us, total_pause_us;
+  uint64_t helped_bytes; // traced by threads that had stopped for another's collection
 } wgc_stats;
 
 // May be called from any thread, attached or not.
@@ -261,11 +256,10 @@ void wgc_publish_allocation(wgc_mutator *mutator);
 // Publishes this thread's allocation, and returns the heap's `allocated_bytes`.
 uint64_t wgc_allocated_bytes(wgc_mutator *mutator);
 
-// ---- Side tables
-// --------------------------------------------------------------------------------- A side table
-// maps objects of any kind, the owners, to values that are like traced slots. An entry follows its
-// owner when that moves, keeps its value alive while the owner lives, and goes when the owner dies.
-// Any attached thread that is not parked may make these calls. None is a safepoint.
+// ---- Side tables ----
+// A side table maps objects of any kind, the owners, to values that are like traced slots. An entry
+// follows its owner when that moves, keeps its value alive while the owner lives, and goes when the
+// owner dies. Any attached thread that is not parked may make these calls. None is a safepoint.
 
 typedef struct wgc_table wgc_table;
 

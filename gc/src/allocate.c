@@ -11,8 +11,7 @@ typedef struct {
   size_t bytes;
 } Request;
 
-// ---- The thread's own blocks, which need no lock
-// -------------------------------------------------
+// ---- The thread's own blocks, which need no lock ----
 
 static void count_allocation(Thread *thread, size_t bytes) {
   __atomic_store_n(&thread->allocated_bytes, thread->allocated_bytes + bytes, __ATOMIC_RELAXED);
@@ -26,7 +25,7 @@ void wgc_publish_allocation(wgc_mutator *mutator) {
 
 // Lets the fast path go on from the hole's cursor. Under stress it stops short, at the deadline.
 static void expose_hole(Thread *thread) {
-  size_t room = (uintptr_t)thread->hole.end - (uintptr_t)thread->hole.cursor;
+  size_t room = gc_span_bytes(&thread->hole);
   if (thread->heap->config.stress_bytes) {
     uint64_t deadline = gc_max(thread->stress_deadline, thread->allocated_bytes);
     room = gc_min(room, deadline - thread->allocated_bytes);
@@ -56,7 +55,7 @@ static bool open_next_hole(Thread *thread) {
 
 static char *allocate_in_own_blocks(Thread *thread, size_t bytes) {
   Span *hole = &thread->hole;
-  while ((uintptr_t)hole->end - (uintptr_t)hole->cursor < bytes) {
+  while (gc_span_bytes(hole) < bytes) {
     if (!open_next_hole(thread)) {
       expose_hole(thread);
       return NULL;
@@ -78,8 +77,7 @@ void gc_allocator_retire(Thread *thread) {
   expose_hole(thread);
 }
 
-// ---- The heap's blocks, under its lock
-// -----------------------------------------------------------
+// ---- The heap's blocks, under its lock ----
 
 static uint32_t take_block(wgc_heap *heap, size_t bytes) {
   Space *space = &heap->space;

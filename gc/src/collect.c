@@ -1,5 +1,6 @@
 #include "collect.h"
 #include "allocate.h"
+#include "copies.h"
 #include "pins.h"
 #include "sweep.h"
 #include "trace.h"
@@ -113,7 +114,8 @@ void gc_collect(wgc_heap *heap, wgc_collection collection) {
     choose_old_blocks(heap, grades_to_evacuate(heap, collection));
     forget_old_objects(heap);
   }
-  gc_trace(heap, &outcome);
+  // Each tracer leaves a block or two partly filled, which a compaction cannot afford.
+  gc_trace(heap, collection != WGC_COMPACT, &outcome);
   gc_pins_remember(heap);
   gc_sweep(heap, &outcome);
 

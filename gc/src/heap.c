@@ -37,20 +37,13 @@ static const wgc_kind *copy_kinds(const wgc_config *config) {
   return kinds;
 }
 
-// The lock is held for well under a microsecond at a refill, so it pays to spin before sleeping.
 static void create_locks(wgc_heap *heap) {
-  pthread_mutexattr_t spinning;
-  pthread_mutexattr_init(&spinning);
-  pthread_mutexattr_settype(&spinning, PTHREAD_MUTEX_ADAPTIVE_NP);
-  pthread_mutex_init(&heap->lock, &spinning);
-  pthread_mutexattr_destroy(&spinning);
-
+  gc_spinning_mutex_create(&heap->lock);
   pthread_condattr_t monotonic;
   pthread_condattr_init(&monotonic);
   pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
   pthread_cond_init(&heap->all_stopped, &monotonic);
   pthread_condattr_destroy(&monotonic);
-  pthread_cond_init(&heap->resumed, NULL);
 }
 
 wgc_heap *wgc_heap_create(const wgc_config *config) {
@@ -66,6 +59,7 @@ wgc_heap *wgc_heap_create(const wgc_config *config) {
   heap->config.max_bytes = gc_min(limit, heap->space.size / 4 * 3);
   if (!config->out_of_memory) heap->config.out_of_memory = report_out_of_memory;
   create_locks(heap);
+  gc_crew_create(&heap->crew);
   gc_records_create(&heap->records);
   gc_policy_create(&heap->policy, &heap->config);
   return heap;
@@ -79,9 +73,8 @@ void wgc_heap_destroy(wgc_heap *heap) {
   gc_vector_free(&heap->remembered.objects);
   gc_vector_free(&heap->remembered.cards);
   gc_vector_free(&heap->pins);
-  gc_vector_free(&heap->mark_stack);
+  gc_crew_destroy(&heap->crew);
   pthread_cond_destroy(&heap->all_stopped);
-  pthread_cond_destroy(&heap->resumed);
   pthread_mutex_destroy(&heap->lock);
   free((void *)heap->config.kinds);
   free(heap);

@@ -1,6 +1,7 @@
 // heap.h: the state of a heap and of its threads. The library has no other state.
 #ifndef WGC_HEAP_H
 #define WGC_HEAP_H
+#include "crew.h"
 #include "object.h"
 #include "platform.h"
 #include "policy.h"
@@ -43,6 +44,7 @@ typedef struct RootRange {
 struct wgc_heap {
   wgc_config config; // with the defaults filled in, and its own copy of the kinds
   Records records;
+  Crew crew; // its lock may be taken while the heap's is held
 
   // Guards all that follows. A collection holds it from start to end.
   pthread_mutex_t lock;
@@ -54,11 +56,12 @@ struct wgc_heap {
 
   Thread *threads;
   size_t thread_count;
-  size_t running_count; // atomic, so that the leader can spin on it
-  Thread *leader;       // atomic likewise; the thread that is stopping the others
-  pthread_cond_t all_stopped, resumed;
+  size_t running_count;  // atomic, so that the leader can spin on it
+  size_t follower_count; // stopped threads that stand by to help
+  Thread *leader;        // the thread that is stopping the others
+  pthread_cond_t all_stopped;
 
-  Vector pins, mark_stack; // empty between collections, which reuse their storage
+  Vector pins; // empty between collections, which reuse its storage
 };
 
 static inline const wgc_kind *gc_kind_of(const wgc_heap *heap, const char *object) {

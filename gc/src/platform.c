@@ -10,8 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
-// ---- Memory
-// --------------------------------------------------------------------------------------
+// ---- Memory ----
 
 void *gc_memory_reserve(size_t bytes) {
   bytes = gc_round_up(bytes, GC_PAGE_SIZE);
@@ -88,8 +87,7 @@ size_t gc_memory_available(void) {
   return gc_min(physical, gc_cgroup_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
-// ---- Time
-// ----------------------------------------------------------------------------------------
+// ---- Time and waiting ----
 
 uint64_t gc_clock_nanoseconds(void) {
   struct timespec now;
@@ -103,8 +101,15 @@ void gc_processor_relax(void) {
 #endif
 }
 
-// ---- Stacks
-// --------------------------------------------------------------------------------------
+void gc_spinning_mutex_create(pthread_mutex_t *mutex) {
+  pthread_mutexattr_t spinning;
+  pthread_mutexattr_init(&spinning);
+  pthread_mutexattr_settype(&spinning, PTHREAD_MUTEX_ADAPTIVE_NP);
+  pthread_mutex_init(mutex, &spinning);
+  pthread_mutexattr_destroy(&spinning);
+}
+
+// ---- Stacks ----
 
 // Weak, so that a plain build of this library serves a client that is built with the sanitizer.
 __attribute__((weak)) void *__asan_get_current_fake_stack(void);

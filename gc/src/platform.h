@@ -2,7 +2,9 @@
 #ifndef WGC_PLATFORM_H
 #define WGC_PLATFORM_H
 #include "support.h"
+#include <pthread.h>
 
+#define GC_CACHE_LINE 64
 #define GC_PAGE_SIZE (4 * GC_KILOBYTE)
 #define GC_HUGE_PAGE_SIZE (2 * GC_MEGABYTE)
 
@@ -25,6 +27,12 @@ uint64_t gc_clock_nanoseconds(void);
 
 // One turn of a spin loop.
 void gc_processor_relax(void);
+
+// Waking a sleeper takes longer than most minor collections, so a waiter spins this long first.
+#define GC_SPIN_NANOSECONDS 50000
+
+// For a lock that is mostly held for under a microsecond, where it pays to spin before sleeping.
+void gc_spinning_mutex_create(pthread_mutex_t *mutex);
 
 // Where a thread that is stopped keeps its references.
 typedef struct {

@@ -13,8 +13,7 @@ struct wgc_table {
   size_t count;
 };
 
-// ---- The hash table
-// ------------------------------------------------------------------------------
+// ---- The hash table ----
 
 static size_t home_of(const Records *records, const char *owner) {
   uint64_t hash = (uintptr_t)owner * 0x9e3779b97f4a7c15;
@@ -100,8 +99,7 @@ void gc_records_destroy(Records *records) {
   pthread_mutex_destroy(&records->lock);
 }
 
-// ---- The collector's calls
-// -----------------------------------------------------------------------
+// ---- The collector's calls ----
 
 void gc_records_begin_collection(Records *records, const Space *space, Vector *owners) {
   for (size_t i = 0; i < records->recent.count; i++) {
@@ -111,11 +109,13 @@ void gc_records_begin_collection(Records *records, const Space *space, Vector *o
   }
 }
 
-void gc_records_list_slots(Records *records, const char *owner, Vector *slots) {
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots) {
   if (!GC_ENABLED(MECHANISM_TRACE_VALUES)) return;
   Record *record = NULL;
   while ((record = next_record(records, owner, record))) {
-    if (record->table) gc_vector_push(slots, &record->value);
+    if (record->table && gc_is_unmarked_object(space, record->value)) {
+      gc_vector_push(slots, &record->value);
+    }
   }
 }
 
@@ -161,8 +161,7 @@ void gc_records_end_collection(Records *records, const Space *space, bool is_maj
   gc_vector_clear(&records->recent);
 }
 
-// ---- The client's calls
-// --------------------------------------------------------------------------
+// ---- The client's calls ----
 
 // The barrier of the side tables. It also sets the bit that sends the owner down the cold paths.
 static void note_store(Records *records, char *owner) {

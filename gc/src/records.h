@@ -30,8 +30,8 @@ void gc_records_destroy(Records *records);
 // Before tracing: appends the marked owners whose values may be young.
 void gc_records_begin_collection(Records *records, const Space *space, Vector *owners);
 
-// Appends the addresses of the owner's traced values. They are good until the next rekeying.
-void gc_records_list_slots(Records *records, const char *owner, Vector *slots);
+// Appends the addresses of the owner's unmarked values. They are good until the next rekeying.
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots);
 
 void gc_records_rekey(Records *records, const char *from, char *to);
 

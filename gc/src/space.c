@@ -6,8 +6,7 @@ enum { ROOMY_LINES = LINES_PER_BLOCK / 2, CRAMPED_LINES = LINES_PER_BLOCK / 16 }
 
 #define SMALLEST_RESERVATION (8 * GC_MEGABYTE)
 
-// ---- Bitmaps
-// -------------------------------------------------------------------------------------
+// ---- Bitmaps ----
 
 static bool bit_is_set(const uint64_t *bits, size_t index) {
   return bits[index / 64] >> (index % 64) & 1;
@@ -44,8 +43,7 @@ size_t gc_space_previous_mark(const Space *space, size_t from, size_t floor) {
   return index * BYTES_PER_MARK_WORD + (size_t)(63 - __builtin_clzll(word)) * WGC_ALIGNMENT;
 }
 
-// ---- The reservation
-// -----------------------------------------------------------------------------
+// ---- The reservation ----
 
 static size_t block_count(const Space *space) { return space->size / BLOCK_SIZE; }
 static size_t mark_bytes(size_t bytes) { return bytes / BYTES_PER_MARK_WORD * sizeof(uint64_t); }
@@ -60,8 +58,9 @@ static bool reserve(Space *space, size_t bytes) {
   space->base = gc_memory_reserve(bytes);
   space->marks = gc_memory_reserve(mark_bytes(bytes));
   space->lines = gc_memory_reserve(bytes / LINE_SIZE);
+  space->claims = gc_memory_reserve(block_count(space) * sizeof *space->claims);
   space->used = gc_memory_reserve(block_table_bytes(space));
-  if (!space->base || !space->marks || !space->lines || !space->used) {
+  if (!space->base || !space->marks || !space->lines || !space->claims || !space->used) {
     gc_space_destroy(space);
     return false;
   }
@@ -81,11 +80,11 @@ void gc_space_destroy(Space *space) {
   gc_memory_unreserve(space->base, space->size);
   gc_memory_unreserve(space->marks, mark_bytes(space->size));
   gc_memory_unreserve(space->lines, space->size / LINE_SIZE);
+  gc_memory_unreserve(space->claims, block_count(space) * sizeof *space->claims);
   gc_memory_unreserve(space->used, block_table_bytes(space));
 }
 
-// ---- Taking blocks
-// -------------------------------------------------------------------------------
+// ---- Taking blocks ----
 
 static void push_block(Space *space, uint32_t *list, uint32_t index) {
   space->blocks[index].next = *list;
@@ -164,8 +163,7 @@ bool gc_space_next_hole(const Space *space, uint32_t index, Span *span) {
   return true;
 }
 
-// ---- Giving blocks back
-// --------------------------------------------------------------------------
+// ---- Giving blocks back ----
 
 void gc_space_free(Space *space, uint32_t index) {
   const Block *block = &space->blocks[index];

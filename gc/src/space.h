@@ -8,6 +8,7 @@
 #ifndef WGC_SPACE_H
 #define WGC_SPACE_H
 #include "support.h"
+#include <string.h>
 
 enum {
   BLOCK_SIZE = 16384,
@@ -43,6 +44,7 @@ typedef struct {
   uint64_t *marks;
   uint8_t *lines;
   Block *blocks;
+  uint64_t *claims;          // each block's last claimant; see crew.h
   uint64_t *used, *resident; // a bit for each block
   size_t used_blocks, resident_blocks;
   uint32_t high_water; // no block from here on has ever been used
@@ -59,6 +61,10 @@ typedef struct {
 typedef struct {
   char *cursor, *end;
 } Span;
+
+static inline size_t gc_span_bytes(const Span *span) {
+  return (uintptr_t)span->end - (uintptr_t)span->cursor;
+}
 
 // May reserve less than `bytes` if the system is short. Returns false if it gives next to nothing.
 bool gc_space_create(Space *space, size_t bytes);
@@ -86,6 +92,17 @@ bool gc_space_next_hole(const Space *space, uint32_t index, Span *span);
 // The first mark in [from, end), and the last in [floor, from]; or NO_OFFSET.
 size_t gc_space_next_mark(const Space *space, size_t from, size_t end);
 size_t gc_space_previous_mark(const Space *space, size_t from, size_t floor);
+
+// A copy of the fields that never change. Another tracer may be taking blocks meanwhile, and the
+// C compiler can keep a local copy in registers across stores to objects.
+WGC_INLINE Space gc_space_tables(const Space *space) {
+  return (Space){.base = space->base,
+                 .size = space->size,
+                 .marks = space->marks,
+                 .lines = space->lines,
+                 .blocks = space->blocks,
+                 .claims = space->claims};
+}
 
 // An address outside the space gives an offset of at least `space->size`.
 static inline size_t gc_offset_of(const Space *space, const void *address) {
@@ -117,12 +134,31 @@ static inline uint64_t gc_mark_bit(size_t offset) {
   return (uint64_t)1 << (offset / WGC_ALIGNMENT % 64);
 }
 
+// One thread at a time sets a block's marks, but any tracer may read them.
 static inline bool gc_is_marked(const Space *space, size_t offset) {
-  return space->marks[offset / BYTES_PER_MARK_WORD] & gc_mark_bit(offset);
+  const uint64_t *word = &space->marks[offset / BYTES_PER_MARK_WORD];
+  return __atomic_load_n(word, __ATOMIC_RELAXED) >> (offset / WGC_ALIGNMENT % 64) & 1;
 }
 
 static inline void gc_set_mark(Space *space, size_t offset) {
-  space->marks[offset / BYTES_PER_MARK_WORD] |= gc_mark_bit(offset);
+  uint64_t *word = &space->marks[offset / BYTES_PER_MARK_WORD];
+  __atomic_store_n(word, *word | gc_mark_bit(offset), __ATOMIC_RELAXED);
+}
+
+// `value` is that of a traced slot.
+static inline bool gc_is_unmarked_object(const Space *space, const char *value) {
+  size_t offset = gc_offset_of(space, value);
+  return offset < space->size && !gc_is_marked(space, offset);
+}
+
+// Notes that `bytes` of one small block are live.
+WGC_INLINE void gc_mark_lines(Space *space, size_t offset, size_t bytes) {
+  size_t first = offset / LINE_SIZE;
+  size_t last = (offset + bytes - 1) / LINE_SIZE;
+  space->blocks[offset / BLOCK_SIZE].live_bytes += bytes;
+  space->lines[first] = 1;
+  space->lines[last] = 1;
+  if (WGC_UNLIKELY(bytes > LINE_SIZE)) memset(space->lines + first, 1, last - first);
 }
 
 #endif

@@ -7,11 +7,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-// Waking a sleeper takes longer than most minor collections, so both sides spin first.
-#define SPIN_NANOSECONDS 50000
 #define PATIENCE_NANOSECONDS 500000
 
-// The lock orders everything. `running_count` and `leader` are atomic only to end a spin early.
+// The lock orders everything. `running_count` is atomic only to end a spin early.
 static void set_running(Thread *thread, bool is_running) {
   wgc_heap *heap = thread->heap;
   thread->is_running = is_running;
@@ -24,22 +22,23 @@ static bool only_leader_runs(const wgc_heap *heap) {
   return __atomic_load_n(&heap->running_count, __ATOMIC_RELAXED) == 1;
 }
 
-static bool has_no_leader(const wgc_heap *heap) {
-  return !__atomic_load_n(&heap->leader, __ATOMIC_RELAXED);
-}
-
-static void spin_unlocked_until(wgc_heap *heap, bool (*is_over)(const wgc_heap *)) {
-  if (is_over(heap)) return;
+static void spin_until_all_stop(wgc_heap *heap) {
+  if (only_leader_runs(heap)) return;
   pthread_mutex_unlock(&heap->lock);
-  uint64_t deadline = gc_clock_nanoseconds() + SPIN_NANOSECONDS;
-  while (!is_over(heap) && gc_clock_nanoseconds() < deadline) gc_processor_relax();
+  uint64_t deadline = gc_clock_nanoseconds() + GC_SPIN_NANOSECONDS;
+  while (!only_leader_runs(heap) && gc_clock_nanoseconds() < deadline) gc_processor_relax();
   pthread_mutex_lock(&heap->lock);
 }
 
 static void run_when_resumed(Thread *thread) {
   wgc_heap *heap = thread->heap;
-  spin_unlocked_until(heap, has_no_leader);
-  while (heap->leader) pthread_cond_wait(&heap->resumed, &heap->lock);
+  while (heap->leader) {
+    heap->follower_count++;
+    pthread_mutex_unlock(&heap->lock);
+    gc_crew_stand_by(&heap->crew);
+    pthread_mutex_lock(&heap->lock);
+    heap->follower_count--;
+  }
   set_running(thread, true);
 }
 
@@ -56,13 +55,14 @@ void gc_threads_follow(Thread *thread) {
 static void become_leader(Thread *thread) {
   wgc_heap *heap = thread->heap;
   GC_ASSERT(!heap->leader, "a heap has one leader at a time");
-  __atomic_store_n(&heap->leader, thread, __ATOMIC_RELAXED);
+  heap->leader = thread;
+  gc_crew_call(&heap->crew);
   for (Thread *other = heap->threads; other; other = other->next) {
     if (other == thread || !other->is_running) continue;
     __atomic_store_n(&other->mutator->poll_requested, true, __ATOMIC_SEQ_CST);
     if (heap->config.request_poll) heap->config.request_poll(heap->config.context, other->mutator);
   }
-  spin_unlocked_until(heap, only_leader_runs);
+  spin_until_all_stop(heap);
 }
 
 static void wait_for_all(wgc_heap *heap) {
@@ -83,8 +83,8 @@ void gc_threads_stop(Thread *thread) {
 }
 
 void gc_threads_resume(wgc_heap *heap) {
-  __atomic_store_n(&heap->leader, NULL, __ATOMIC_RELAXED);
-  pthread_cond_broadcast(&heap->resumed);
+  heap->leader = NULL;
+  gc_crew_dismiss(&heap->crew);
 }
 
 void gc_threads_collect_or_postpone(Thread *thread) {
@@ -98,8 +98,7 @@ void gc_threads_collect_or_postpone(Thread *thread) {
   gc_threads_resume(heap);
 }
 
-// ---- The client's calls
-// --------------------------------------------------------------------------
+// ---- The client's calls ----
 
 void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top) {
   Thread *thread = gc_calloc(1, sizeof *thread);

@@ -6,12 +6,7 @@
 #include "heap.h"
 
 // Starts from the pins, the registered roots and the remembered set, which it empties.
-// Adds what it reached to `outcome`.
-void gc_trace(wgc_heap *heap, Outcome *outcome);
-
-// How many bytes may be in use while objects are being moved.
-static inline size_t gc_evacuation_limit(const wgc_heap *heap) {
-  return heap->config.max_bytes + heap->config.max_bytes / 8;
-}
+// Adds what it reached to `outcome`. If `may_share`, threads that have stopped at a poll help.
+void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome);
 
 #endif

@@ -110,8 +110,7 @@ void require_at(bool holds, const char *condition, const char *file, int line) {
   abort();
 }
 
-// ---- Threads
-// -------------------------------------------------------------------------------------
+// ---- Threads ----
 
 struct Helper {
   pthread_t thread;
@@ -152,8 +151,7 @@ void await_flag(void *flag) {
   while (!__atomic_load_n((bool *)flag, __ATOMIC_ACQUIRE)) sched_yield();
 }
 
-// ---- Child processes
-// -----------------------------------------------------------------------------
+// ---- Child processes ----
 
 static _Noreturn void be_child(wgc_config config, void (*body)(void), FILE *output) {
   dup2(fileno(output), STDERR_FILENO);

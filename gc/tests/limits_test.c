@@ -79,8 +79,7 @@ HEAP_TEST(free_memory_returns_to_the_system, .max_bytes = 0) {
   assert_in_range(resident_bytes(start, MEGABYTES * MEGABYTE) / MEGABYTE, 0, MEGABYTES / 2);
 }
 
-// ---- A made-up cgroup tree
-// -----------------------------------------------------------------------
+// ---- A made-up cgroup tree ----
 
 // An entry with no text is a folder.
 static const struct {

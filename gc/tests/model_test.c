@@ -56,8 +56,7 @@ static char **slot_of(Pair pair, size_t slot) {
   return (char **)(pair.object + slot_offset(pair.twin, slot));
 }
 
-// ---- Changing both
-// -------------------------------------------------------------------------------
+// ---- Changing both ----
 
 static Pair create(Model *model) {
   uint32_t kind = pick(model, 2) ? KIND_NODE : pick(model, KIND_COUNT);
@@ -172,8 +171,7 @@ static void take_step(Model *model, volatile Pair *pins) {
   }
 }
 
-// ---- Comparing them
-// ------------------------------------------------------------------------------
+// ---- Comparing them ----
 
 static void meet(Model *model, char *object, Twin *twin) {
   if (!twin) {

@@ -67,8 +67,7 @@ HEAP_TEST(threads_agree_on_identities, .stress_bytes = 10000, .verify = true) {
   }
 }
 
-// ---- Polling
-// -------------------------------------------------------------------------------------
+// ---- Polling ----
 
 static bool client_flag, helper_is_done;
 
@@ -120,8 +119,7 @@ HEAP_TEST(others_wait_at_the_cap_for_a_late_thread, .verify = true) {
   assert_true(collections() > 0);
 }
 
-// ---- Coming and going, and the limit
-// -------------------------------------------------------------
+// ---- Coming and going, and the limit ----
 
 static void store_and_leave(size_t index) {
   Node *child = new_node(NULL, NULL, index);

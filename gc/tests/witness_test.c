@@ -33,8 +33,7 @@ static void witness(Mechanism mechanism, wgc_config config, void (*scenario)(voi
 
 static bool is_intact(const Node *node, uint64_t value) { return node->value == value; }
 
-// ---- Barriers
-// ------------------------------------------------------------------------------------
+// ---- Barriers ----
 
 static void store_into_old_nodes(void) {
   fill_roots();
@@ -66,8 +65,7 @@ static void the_cards(void **state) {
   witness(MECHANISM_CARDS, moving, store_into_a_large_array, "is_intact");
 }
 
-// ---- Stacks
-// --------------------------------------------------------------------------------------
+// ---- Stacks ----
 
 NOINLINE static void point_into_roots(char *volatile *words, size_t offset) {
   fill_roots();
@@ -179,8 +177,7 @@ static void the_stack_probe(void **state) {
   witness(MECHANISM_STACK_PROBE, (wgc_config){0}, overflow_the_stack, "trylock");
 }
 
-// ---- Side tables
-// ---------------------------------------------------------------------------------
+// ---- Side tables ----
 
 NOINLINE static wgc_table *table_over_the_roots(void) {
   wgc_table *table = wgc_table_create(heap);
@@ -227,8 +224,7 @@ static void the_dropping_of_entries(void **state) {
   witness(MECHANISM_DROP_ENTRIES, moving, reuse_the_addresses_of_dead_owners, "wgc_table_get");
 }
 
-// ---- The limit
-// -----------------------------------------------------------------------------------
+// ---- The limit ----
 
 // Leaves every block half full, and then asks for most of the space that is free.
 static void fragment_and_ask_for_more(void) {

@@ -1,0 +1,247 @@
+#include "tracer.h"
+#include <string.h>
+
+enum {
+  PREFETCH_DEPTH = 16, // slots that wait in line while their objects are fetched
+  PREFETCH_BYTES = 32, // of each object, which may straddle two cache lines
+  NEAR_BYTES = 1024,   // an object this close to the last one is probably in the cache
+  VISITS_PER_EXCHANGE = 1024,
+  STRESSED_VISITS_PER_EXCHANGE = 8,
+  OFFER_WINDOW = 256, // the newest slots, from which an offer is chosen
+};
+
+// A slot may be listed twice, and so be in two tracers' hands. A copy is marked before its address
+// is stored, so whoever reads the new address leaves the copy alone.
+WGC_INLINE char *load_slot(const Slot *slot) { return __atomic_load_n(slot, __ATOMIC_ACQUIRE); }
+WGC_INLINE void store_slot(Slot *slot, char *to) { __atomic_store_n(slot, to, __ATOMIC_RELEASE); }
+
+// ---- Moving ----
+
+// Most objects are a few words, which two overlapping moves copy with no call and no loop.
+WGC_INLINE void copy_object(char *to, const char *from, size_t size) {
+  if (size <= 32) {
+    memcpy(to, from, 16);
+    memcpy(to + size - 16, from + size - 16, 16);
+  } else if (size <= 64) {
+    memcpy(to, from, 32);
+    memcpy(to + size - 32, from + size - 32, 32);
+  } else {
+    memcpy(to, from, size);
+  }
+}
+
+WGC_COLD static void relocate_owner(Tracer *tracer, char *from) {
+  tracer->relocations_slow++;
+  gc_vector_push(&tracer->moved_owners, from);
+}
+
+// The relocation funnel: every move ends here, once the object has been copied.
+WGC_INLINE void relocate(Tracer *tracer, char *from, char *to) {
+  uint64_t header = *(wgc_word *)from;
+  GC_ASSERT(*(wgc_word *)to == header, "a move copies the header");
+  if (WGC_UNLIKELY(header & HEADER_HAS_RECORD)) relocate_owner(tracer, from);
+  *(wgc_word *)from = (uintptr_t)to | HEADER_FORWARDED;
+  tracer->relocations++;
+}
+
+// ---- Scanning ----
+
+WGC_INLINE void scan_slots(Tracer *tracer, const Space *space, Slot *slots, size_t count) {
+  for (Slot *slot = slots; slot < slots + count; slot++) {
+    if (gc_is_unmarked_object(space, load_slot(slot))) gc_vector_push(&tracer->shift.slots, slot);
+  }
+}
+
+void gc_tracer_scan_slots(Tracer *tracer, Slot *slots, size_t count) {
+  scan_slots(tracer, &tracer->heap->space, slots, count);
+}
+
+void gc_tracer_scan_elements(Tracer *tracer, char *buffer, size_t start, size_t end) {
+  const Space *space = &tracer->heap->space;
+  const wgc_kind *kind = gc_kind_of(tracer->heap, buffer);
+  size_t size = wgc_buffer_size(buffer);
+  size_t stride = kind->size;
+  size_t offset = WGC_BUFFER_DATA;
+  if (start > offset) offset += (start - offset) / stride * stride;
+  for (; offset < end && offset + stride <= size; offset += stride) {
+    scan_slots(tracer, space, (Slot *)(buffer + offset), kind->references);
+  }
+}
+
+WGC_INLINE void scan_object(Tracer *tracer, const Space *space, char *object,
+                            const wgc_kind *kind) {
+  if (!kind->is_buffer) {
+    scan_slots(tracer, space, (Slot *)(object + WGC_HEADER_SIZE), kind->references);
+  } else if (kind->references > 0) {
+    gc_tracer_scan_elements(tracer, object, 0, SIZE_MAX);
+  }
+}
+
+// Tests first, so that a major collection does not dirty every old object's cache line.
+WGC_INLINE void arm_barrier(char *object) {
+  if (wgc_barrier_of(object) == WGC_BARRIER_REMEMBER) return;
+  __atomic_store_n(&gc_header(object)->barrier, WGC_BARRIER_REMEMBER, __ATOMIC_RELAXED);
+}
+
+void gc_tracer_scan_remembered(Tracer *tracer, char *object) {
+  arm_barrier(object);
+  scan_object(tracer, &tracer->heap->space, object, gc_kind_of(tracer->heap, object));
+}
+
+// ---- Marking ----
+
+GC_NOINLINE static void keep_large(Tracer *tracer, char *object, const wgc_kind *kind) {
+  size_t size = gc_object_size(kind, object);
+  tracer->large_bytes += size;
+  if (gc_kind_has_cards(kind)) {
+    gc_header(object)->barrier = WGC_BARRIER_CARDS;
+    memset(gc_cards(object), 0, gc_card_count(size));
+    gc_vector_push(&tracer->large_buffers, object);
+    tracer->large_traced_bytes += size;
+  } else {
+    gc_tracer_scan_remembered(tracer, object);
+  }
+}
+
+// Makes an object old at its final address, and lists its slots.
+WGC_INLINE void keep(Tracer *tracer, Space *space, char *object, const wgc_kind *kind,
+                     size_t size) {
+  gc_set_mark(space, gc_offset_of(space, object));
+  if (WGC_UNLIKELY(gc_header(object)->collector & HEADER_HAS_RECORD)) {
+    gc_vector_push(&tracer->owners, object);
+  }
+  if (WGC_UNLIKELY(size > WGC_MAX_SMALL_SIZE)) {
+    keep_large(tracer, object, kind);
+    return;
+  }
+  tracer->small_bytes += size;
+  arm_barrier(object);
+  scan_object(tracer, space, object, kind);
+}
+
+WGC_INLINE void keep_in_place(Tracer *tracer, Space *space, char *object, const wgc_kind *kind,
+                              size_t size) {
+  if (size <= WGC_MAX_SMALL_SIZE) gc_mark_lines(space, gc_offset_of(space, object), size);
+  keep(tracer, space, object, kind, size);
+}
+
+void gc_tracer_pin(Tracer *tracer, char *object) {
+  Space *space = &tracer->heap->space;
+  if (!gc_is_unmarked_object(space, object)) return;
+  const wgc_kind *kind = gc_kind_of(tracer->heap, object);
+  keep_in_place(tracer, space, object, kind, gc_object_size(kind, object));
+}
+
+// ---- Visiting ----
+
+WGC_INLINE bool holds_claim(const Tracer *tracer, const Space *space, size_t offset) {
+  const Ticket *claim = &space->claims[offset / BLOCK_SIZE];
+  return __atomic_load_n(claim, __ATOMIC_RELAXED) == tracer->shift.ticket;
+}
+
+// If another shift holds the block, the slot is mailed to it.
+GC_NOINLINE static bool claim_or_mail(Tracer *tracer, Slot *slot, size_t offset) {
+  wgc_heap *heap = tracer->heap;
+  Shift *shift = &tracer->shift;
+  unsigned holder = gc_crew_claim(&heap->crew, shift, &heap->space.claims[offset / BLOCK_SIZE]);
+  if (holder != shift->seat) gc_vector_push(&shift->outgoing[holder], slot);
+  return holder == shift->seat;
+}
+
+WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot *slot, char *object,
+                      bool has_company) {
+  size_t offset = gc_offset_of(space, object);
+  if (has_company && !holds_claim(tracer, space, offset) && !claim_or_mail(tracer, slot, offset)) {
+    return;
+  }
+  if (gc_is_marked(space, offset)) return;
+  if (gc_header(object)->collector & HEADER_FORWARDED) {
+    store_slot(slot, gc_forwarded_address(object));
+    return;
+  }
+  const wgc_kind *kind = &kinds[wgc_kind_of(object)];
+  size_t size = gc_object_size(kind, object);
+  bool should_move = space->blocks[offset / BLOCK_SIZE].evacuate;
+  char *copy = should_move ? gc_copies_allocate(&tracer->copies, tracer->heap, size) : NULL;
+  if (!copy) {
+    keep_in_place(tracer, space, object, kind, size);
+    return;
+  }
+  copy_object(copy, object, size);
+  relocate(tracer, object, copy);
+  keep(tracer, space, copy, kind, size);
+  store_slot(slot, copy);
+}
+
+WGC_INLINE bool is_near(const char *object, const char *other) {
+  return (uintptr_t)object - (uintptr_t)other + NEAR_BYTES < 2 * NEAR_BYTES;
+}
+
+// Goes depth first among neighbours, so that their copies are neighbours too. A slot that points
+// further away waits in a short queue while its object is fetched.
+WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
+  Space space = gc_space_tables(&tracer->heap->space);
+  const wgc_kind *kinds = tracer->heap->config.kinds;
+  Vector *stack = &tracer->shift.slots;
+  Slot *queue[PREFETCH_DEPTH];
+  size_t head = 0, tail = 0;
+  const char *last = NULL;
+  while (budget > 0 && (stack->count > 0 || head < tail)) {
+    bool is_waiting = stack->count == 0 || tail - head == PREFETCH_DEPTH;
+    Slot *slot = is_waiting ? queue[head++ % PREFETCH_DEPTH] : (Slot *)gc_vector_pop(stack);
+    char *object = load_slot(slot);
+    if (is_waiting || is_near(object, last)) {
+      visit(tracer, &space, kinds, slot, object, has_company);
+      last = object;
+      budget--;
+    } else {
+      __builtin_prefetch(object);
+      __builtin_prefetch(object + PREFETCH_BYTES - 1);
+      queue[tail++ % PREFETCH_DEPTH] = slot;
+    }
+  }
+  while (tail > head) gc_vector_push(stack, queue[--tail % PREFETCH_DEPTH]);
+}
+
+// Offers every other slot that points outside the shift's own blocks, which would only be mailed
+// back. A shift that has much to do, and all of it in those blocks, lets go of them.
+static void share_slots(Tracer *tracer) {
+  const Space *space = &tracer->heap->space;
+  Vector *stack = &tracer->shift.slots;
+  Vector offer = {0};
+  size_t kept = stack->count - gc_min(stack->count, OFFER_WINDOW);
+  size_t foreign_count = 0;
+  for (size_t i = kept; i < stack->count; i++) {
+    size_t offset = gc_offset_of(space, load_slot((Slot *)stack->items[i]));
+    bool is_last = i + 1 == stack->count;
+    if (!is_last && !holds_claim(tracer, space, offset) && foreign_count++ % 2 == 0) {
+      gc_vector_push(&offer, stack->items[i]);
+    } else {
+      stack->items[kept++] = stack->items[i];
+    }
+  }
+  stack->count = kept;
+  if (offer.count > 0) {
+    gc_crew_offer(&tracer->heap->crew, &offer);
+  } else if (stack->count >= OFFER_WINDOW) {
+    gc_crew_drop_claims(&tracer->heap->crew, &tracer->shift);
+  }
+  gc_vector_free(&offer);
+}
+
+GC_NOINLINE static void drain_in_company(Tracer *tracer) {
+  wgc_heap *heap = tracer->heap;
+  size_t budget = heap->config.stress_bytes ? STRESSED_VISITS_PER_EXCHANGE : VISITS_PER_EXCHANGE;
+  while (tracer->shift.slots.count > 0) {
+    visit_slots(tracer, budget, true);
+    if (gc_crew_exchange(&heap->crew, &tracer->shift)) share_slots(tracer);
+  }
+}
+
+void gc_tracer_drain(Tracer *tracer) {
+  if (tracer->has_company) {
+    drain_in_company(tracer);
+  } else {
+    visit_slots(tracer, SIZE_MAX, false);
+  }
+}

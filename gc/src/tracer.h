@@ -1,0 +1,37 @@
+// tracer.h: one thread's part in tracing: visiting slots, and marking or moving what they point to.
+#ifndef WGC_TRACER_H
+#define WGC_TRACER_H
+#include "copies.h"
+
+typedef struct {
+  // Its slots each lie in a root, or in an object that will not move again. Aligned, so that two
+  // tracers share no cache line.
+  _Alignas(GC_CACHE_LINE) Shift shift;
+  wgc_heap *heap;
+  bool has_company;     // other threads may be tracing
+  Vector large_buffers; // marked, and not yet scanned
+  Vector moved_owners;  // old addresses that records are still filed under
+  Vector owners;        // marked, and the values of their records not yet listed
+  Copies copies;
+  size_t small_bytes, large_bytes, large_traced_bytes;
+  uint64_t relocations, relocations_slow;
+} Tracer;
+
+// Marks an object where it is, unless it is marked already. No other thread may be tracing.
+void gc_tracer_pin(Tracer *tracer, char *object);
+
+// These three list the slots that need a visit.
+void gc_tracer_scan_slots(Tracer *tracer, Slot *slots, size_t count);
+// Also makes the object's next store go through the barrier.
+void gc_tracer_scan_remembered(Tracer *tracer, char *object);
+// Scans the whole elements that overlap the bytes from `start` up to `end`.
+void gc_tracer_scan_elements(Tracer *tracer, char *buffer, size_t start, size_t end);
+
+// Visits slots until the tracer has none, and shares them with the crew on the way.
+void gc_tracer_drain(Tracer *tracer);
+
+static inline char *gc_forwarded_address(const char *object) {
+  return (char *)(uintptr_t)(*(const wgc_word *)object - HEADER_FORWARDED);
+}
+
+#endif
