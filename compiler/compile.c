@@ -1,9 +1,110 @@
+// compile.c: the order of the passes.
 #include "compile.h"
+#include "base/invariant.h"
+#include "emit/emit.h"
+#include "ir/graph.h"
 #include "ir/lower.h"
 #include "ir/print.h"
+#include "ir/verify.h"
+#include "passes/constants.h"
+#include "passes/effects.h"
+#include "passes/inline.h"
+#include "passes/inplace.h"
+#include "passes/keep_alive.h"
+#include "passes/ownership.h"
+#include "passes/reuse.h"
+#include "passes/signatures.h"
+#include "passes/simplify.h"
+#include "passes/sole_owners.h"
+#include "passes/tail_calls.h"
+#include <stdio.h>
+
+typedef struct {
+  const char *name;
+  void (*on_program)(IrProgram *program);
+  void (*on_function)(IrProgram *program, IrFunction *function);
+} Pass;
+
+static void trim_signatures(IrProgram *program) {
+  signatures_spread_constants(program);
+  signatures_bypass_results(program);
+  signatures_remove_unused(program);
+}
+
+static const Pass BEFORE_OWNERSHIP[] = {
+    {"locks", effects_place_locks, simplify_function},
+    {"signatures", trim_signatures, simplify_function},
+    {"inlining", inline_program, NULL},
+    {"signatures", trim_signatures, simplify_function},
+    {"tail calls", tail_calls_eliminate, NULL},
+    {"writes", effects_find_writes, NULL},
+    {0},
+};
+
+static const Pass FROM_OWNERSHIP[] = {
+    {"ownership", ownership_infer, NULL},
+    {"reuse", NULL, reuse_pair_cells},
+    {"sole owners", sole_owners_prove, NULL},
+    {0},
+};
+
+static const Pass FOR_C[] = {
+    {"constants", constants_order, NULL},
+    {"keep alive", NULL, keep_alive_insert},
+    {0},
+};
+
+typedef enum { VERIFY_NOTHING, VERIFY_STRUCTURE, VERIFY_OWNERSHIP } Verification;
+
+static void verify(const IrFunction *function, Verification verification, const char *after) {
+  if (verification == VERIFY_NOTHING) return;
+  Arena *scratch = arena_new();
+  const char *fault = verify_structure(scratch, function);
+  if (!fault && verification == VERIFY_OWNERSHIP) fault = verify_ownership(scratch, function);
+  if (fault) {
+    Text text = {.arena = scratch};
+    ir_print_function(&text, function);
+    fprintf(stderr, "%safter %s: %s\n", text_string(&text), after, fault);
+    UNREACHABLE("a pass left the IR broken");
+  }
+  arena_free(scratch);
+}
+
+static void run_passes(IrProgram *program, const Pass *passes, Verification verification) {
+  for (const Pass *pass = passes; pass->name; pass++) {
+    if (pass->on_program) pass->on_program(program);
+    IrFunctions functions = ir_reachable(program->arena, program);
+    VEC_EACH(i, functions) {
+      verify(functions.items[i], verification, pass->name);
+      if (!pass->on_function) continue;
+      pass->on_function(program, functions.items[i]);
+      verify(functions.items[i], verification, pass->name);
+    }
+  }
+}
+
+static bool has_inplace_function(const IrProgram *program) {
+  VEC_EACH(i, program->functions) {
+    if (program->functions.items[i]->is_inplace) return true;
+  }
+  return false;
+}
 
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
                      Text *out) {
-  if (options.goal == COMPILE_CHECK) return;
-  ir_print_program(out, lower_program(arena, diags, program, !options.is_release));
+  IrProgram *ir = lower_program(arena, diags, program, !options.is_release);
+  if (diag_error_count(diags) > 0) return;
+  if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return;
+  Verification with_owners = options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING;
+  run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
+  run_passes(ir, FROM_OWNERSHIP, with_owners);
+  inplace_check(ir, diags);
+  if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
+  ir->checked = (IrFunctions){0};
+  if (options.goal == COMPILE_IR) {
+    ir_print_program(out, ir);
+    return;
+  }
+  run_passes(ir, FOR_C, with_owners);
+  emit_program(ir, out);
 }

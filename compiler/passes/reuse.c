@@ -165,7 +165,8 @@ static bool is_cancelled(const IrInstruction *instruction) {
   return instruction->op == IR_DROP && instruction->operands.count == 0;
 }
 
-void reuse_pair_cells(IrFunction *function) {
+void reuse_pair_cells(IrProgram *program, IrFunction *function) {
+  (void)program;
   Arena *scratch = arena_new();
   Search search = {.arena = scratch, .visited = ARENA_ARRAY(scratch, uint32_t, function->blocks.count)};
   Spares *at_end = ARENA_ARRAY(scratch, Spares, function->blocks.count);

@@ -4,7 +4,7 @@
 #define WITHY_PASSES_REUSE_H
 #include "ir/ir.h"
 
-void reuse_pair_cells(IrFunction *function);
+void reuse_pair_cells(IrProgram *program, IrFunction *function);
 // Whether the cell that `made` takes over already holds this one of its leaves.
 bool reuse_keeps_leaf(const IrInstruction *made, uint32_t leaf);
 

@@ -67,6 +67,7 @@ typedef struct {
 // ---- Memory ----
 
 #define WY_INLINE static inline __attribute__((always_inline, unused))
+#define WY_NOINLINE __attribute__((noinline))
 #define WY_COLD __attribute__((cold))
 #define WY_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define WY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -95,6 +96,9 @@ WY_DECLARE_ALIAS(wy_ref);
 #else
 #define WY_KEEP_ALIVE(ref) __asm__ volatile("" : : "g"(ref))
 #endif
+
+// The C compiler must then compute `variable`, and assume nothing of it.
+#define WY_HIDE(variable) __asm__ volatile("" : "+m"(variable) : : "memory")
 
 #if defined(__SANITIZE_THREAD__)
 #define WY_HAS_THREAD_SANITIZER 1
@@ -244,9 +248,13 @@ WY_INLINE void wy_release(wy_ref buffer) {
 
 WY_INLINE bool wy_is_unique(wy_ref buffer) { return WY_PEEK(wy_header(buffer)->client_count) == 0; }
 
-// Says whether `buffer` is unique, and the bytes up to `end_offset` lie inside it.
+// Says whether the bytes up to `end_offset` lie inside `buffer`.
+WY_INLINE bool wy_reaches(wy_ref buffer, int64_t end_offset) {
+  return (uint64_t)end_offset <= wgc_buffer_size(buffer);
+}
+
 WY_INLINE bool wy_has_room(wy_ref buffer, int64_t end_offset) {
-  return wy_is_unique(buffer) && (uint64_t)end_offset <= wgc_buffer_size(buffer);
+  return wy_is_unique(buffer) && wy_reaches(buffer, end_offset);
 }
 
 // Goes with each store of references to one element, with no safepoint in between.
@@ -292,6 +300,14 @@ WY_COLD _Noreturn void wy_panic(uint32_t site, const char *message);
 WY_COLD _Noreturn void wy_panic_text(uint32_t site, const char *bytes, int64_t length);
 WY_COLD _Noreturn void wy_panic_index(uint32_t site, int64_t index, int64_t length);
 WY_COLD _Noreturn void wy_panic_slice(uint32_t site, int64_t low, int64_t high, int64_t length);
+
+WY_INLINE void wy_check_index(uint32_t site, int64_t index, int64_t length) {
+  if ((uint64_t)index >= (uint64_t)length) wy_panic_index(site, index, length);
+}
+
+WY_INLINE void wy_check_slice(uint32_t site, int64_t low, int64_t high, int64_t length) {
+  if (low < 0 || low > high || high > length) wy_panic_slice(site, low, high, length);
+}
 
 // ---- Fork ----
 // Emitted code makes plain calls in order, unless wy_fork_wanted. Then it puts each branch's

@@ -1,0 +1,181 @@
+// function.c: a function's locals and its control flow.
+// A block with one way in is written where that way leads. The others have labels.
+#include "emit/emitter.h"
+#include "ir/graph.h"
+
+enum {
+  LINE_WIDTH = 80,
+  // The C compiler inlines whatever is called once, which swells the frames of its callers.
+  MAX_INLINED_INSTRUCTIONS = 300,
+};
+
+static void emit_block(Emitter *emitter, const IrBlock *block);
+
+static void emit_instruction(Emitter *emitter, const IrInstruction *instruction) {
+  IrOp op = instruction->op;
+  if (op <= IR_OPAQUE) {
+    emit_scalar(emitter, instruction);
+  } else if (op >= IR_BUFFER_NEW && op <= IR_ROTATE) {
+    emit_buffer(emitter, instruction);
+  } else if (op == IR_CONSTANT || (op >= IR_CALL && op <= IR_RUNTIME)) {
+    emit_call(emitter, instruction);
+  } else {
+    emit_object(emitter, instruction);
+  }
+}
+
+// An argument that is an earlier parameter would be overwritten before it is read.
+static bool is_clobbered(const IrInstruction *jump, uint32_t position) {
+  const IrValue *argument = jump->operands.items[position];
+  const IrBlock *target = jump->targets.items[0];
+  return ir_is_variable(argument) && !argument->definer && argument->block == target &&
+         argument->id < target->parameters.items[position]->id;
+}
+
+static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
+  IrValues parameters = jump->targets.items[0]->parameters;
+  bool needs_copies = false;
+  VEC_EACH(i, parameters) needs_copies |= is_clobbered(jump, i);
+  if (needs_copies) {
+    emit_line(emitter, "{");
+    emitter->indent++;
+  }
+  VEC_EACH(i, parameters) {
+    if (!is_clobbered(jump, i)) continue;
+    emit_line(emitter, "%s before%u = %s;", emit_type(parameters.items[i]->type), i, emit_operand(emitter, jump, i));
+  }
+  VEC_EACH(i, parameters) {
+    if (parameters.items[i] == jump->operands.items[i]) continue;
+    const char *argument = is_clobbered(jump, i) ? arena_format(emitter->arena, "before%u", i) : emit_operand(emitter, jump, i);
+    emit_line(emitter, "%s = %s;", emit_value(emitter, parameters.items[i]), argument);
+  }
+  if (needs_copies) emit_close(emitter);
+  emit_line(emitter, "goto block%u;", jump->targets.items[0]->id);
+}
+
+// The one with the most code under it is not nested, so the depth stays logarithmic.
+static uint32_t largest_target(const IrInstruction *choice) {
+  uint32_t largest = 0;
+  uint32_t most = 0;
+  VEC_EACH(i, choice->targets) {
+    uint32_t size = choice->targets.items[i]->tree_exit - choice->targets.items[i]->tree_enter;
+    if (size < most) continue;
+    most = size;
+    largest = i;
+  }
+  return largest;
+}
+
+static void emit_switch(Emitter *emitter, const IrInstruction *choice, uint32_t last) {
+  emit_line(emitter, "switch (%s) {", emit_operand(emitter, choice, 0));
+  VEC_EACH(i, choice->targets) {
+    if (i + 1 < choice->targets.count) {
+      IrValue label = {.kind = VALUE_BITS, .type = choice->operands.items[0]->type, .integer = choice->cases[i]};
+      emit_line(emitter, "case %s:", emit_value(emitter, &label));
+    } else {
+      emit_line(emitter, "default:");
+    }
+    emitter->indent++;
+    if (i == last) {
+      emit_line(emitter, "break;");
+    } else {
+      emit_block(emitter, choice->targets.items[i]);
+    }
+    emitter->indent--;
+  }
+  emit_line(emitter, "}");
+}
+
+// Returns the target that is still to be written.
+static const IrBlock *emit_choice(Emitter *emitter, const IrInstruction *choice) {
+  uint32_t last = largest_target(choice);
+  if (choice->op == IR_SWITCH) {
+    emit_switch(emitter, choice, last);
+  } else {
+    emit_open(emitter, "if (%s%s)", last == 0 ? "!" : "", emit_operand(emitter, choice, 0));
+    emit_block(emitter, choice->targets.items[1 - last]);
+    emit_close(emitter);
+  }
+  return choice->targets.items[last];
+}
+
+static void emit_exit(Emitter *emitter, const IrInstruction *exit) {
+  const char *values = emit_values(emitter, exit->operands);
+  if (exit->op == IR_UNREACHABLE) {
+    emit_line(emitter, "__builtin_unreachable();");
+  } else if (exit->op == IR_PANIC) {
+    emit_line(emitter, "wy_panic_text(%s, %s + %s, %s);", emit_operand(emitter, exit, 3), emit_operand(emitter, exit, 0),
+              emit_operand(emitter, exit, 1), emit_operand(emitter, exit, 2));
+  } else if (exit->operands.count > 1) {
+    emit_line(emitter, "return (%s){%s};", emit_results_type(emitter, exit->block->function->results), values);
+  } else {
+    emit_line(emitter, "return%s%s;", exit->operands.count ? " " : "", values);
+  }
+}
+
+static void emit_block(Emitter *emitter, const IrBlock *block) {
+  while (block) {
+    for (uint32_t i = 0; i + 1 < block->instructions.count; i++) emit_instruction(emitter, block->instructions.items[i]);
+    const IrInstruction *last = ir_terminator(block);
+    bool is_choice = last->op == IR_BRANCH || last->op == IR_SWITCH;
+    if (!is_choice) (last->op == IR_JUMP ? emit_jump : emit_exit)(emitter, last);
+    block = is_choice ? emit_choice(emitter, last) : NULL;
+  }
+}
+
+static void flush_declaration(Emitter *emitter, IrType type, Text *names) {
+  if (names->length) emit_line(emitter, "%s %s;", emit_type(type), text_string(names));
+  *names = (Text){.arena = emitter->arena};
+}
+
+static void declare_locals(Emitter *emitter, const IrFunction *function) {
+  IrValue **values = ir_values_by_id(emitter->arena, function);
+  Text names = {.arena = emitter->arena};
+  for (IrType type = 0; type <= IR_ADDRESS; type++) {
+    for (uint32_t id = ir_parameters(function)->count; id < function->value_count; id++) {
+      if (values[id]->type != type) continue;
+      emit_list_item(&names, "%s", emit_value(emitter, values[id]));
+      if (names.length > LINE_WIDTH) flush_declaration(emitter, type, &names);
+    }
+    flush_declaration(emitter, type, &names);
+  }
+  bool *has_spare = ARENA_ARRAY(emitter->arena, bool, function->value_count);
+  IR_EACH_INSTRUCTION(instruction, function) {
+    if (instruction->op == IR_LOCAL_HOLE) {
+      emit_line(emitter, "%s local_h%u = 0;", emit_type((IrType)instruction->leaf), instruction->results.items[0]->id);
+    }
+    const IrValue *cell = instruction->is_reused ? instruction->operands.items[0] : NULL;
+    if (!cell || has_spare[cell->id]) continue;
+    has_spare[cell->id] = true;
+    emit_line(emitter, "wy_ref %s;", emit_spare_name(emitter, cell));
+  }
+}
+
+static const char *signature(Emitter *emitter, const IrFunction *function) {
+  Text parameters = {.arena = emitter->arena};
+  VEC_EACH(i, *ir_parameters(function)) {
+    const IrValue *parameter = ir_parameters(function)->items[i];
+    emit_list_item(&parameters, "%s %s", emit_type(parameter->type), emit_value(emitter, parameter));
+  }
+  bool stays_apart = function->is_noinline || ir_instruction_count(function) > MAX_INLINED_INSTRUCTIONS;
+  return arena_format(emitter->arena, "static %s%s %s(%s)", stays_apart ? "WY_NOINLINE " : "",
+                      emit_results_type(emitter, function->results), emitter->function,
+                      parameters.length ? text_string(&parameters) : "void");
+}
+
+void emit_function(Emitter *emitter, const IrFunction *function) {
+  emitter->function = emit_function_name(emitter, function, 'f');
+  const char *head = signature(emitter, function);
+  text_format(&emitter->declarations, "%s;\n", head);
+  emit_line_at(emitter, function->site, "%s {", head);
+  emitter->indent++;
+  declare_locals(emitter, function);
+  VEC_EACH(b, function->blocks) {
+    const IrBlock *block = function->blocks.items[b];
+    if (b > 0 && ir_terminator(block->predecessors.items[0])->op != IR_JUMP) continue;
+    if (b > 0) text_format(emitter->out, "block%u:\n", b);
+    emit_block(emitter, block);
+  }
+  emit_close(emitter);
+  text_add(emitter->out, "\n");
+}
