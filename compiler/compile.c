@@ -90,21 +90,25 @@ static bool has_inplace_function(const IrProgram *program) {
   return false;
 }
 
+IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program, CompileOptions options) {
+  IrProgram *ir = lower_program(arena, diags, program, !options.is_release);
+  if (diag_error_count(diags) > 0) return ir;
+  if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;
+  run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
+  run_passes(ir, FROM_OWNERSHIP, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
+  inplace_check(ir, diags);
+  ir->checked = (IrFunctions){0};
+  return ir;
+}
+
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
                      Text *out) {
-  IrProgram *ir = lower_program(arena, diags, program, !options.is_release);
-  if (diag_error_count(diags) > 0) return;
-  if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return;
-  Verification with_owners = options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING;
-  run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
-  run_passes(ir, FROM_OWNERSHIP, with_owners);
-  inplace_check(ir, diags);
+  IrProgram *ir = compile_to_ir(arena, diags, program, options);
   if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
-  ir->checked = (IrFunctions){0};
   if (options.goal == COMPILE_IR) {
     ir_print_program(out, ir);
     return;
   }
-  run_passes(ir, FOR_C, with_owners);
+  run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
   emit_program(ir, out);
 }

@@ -3,6 +3,7 @@
 #define WITHY_COMPILE_H
 #include "base/diag.h"
 #include "check/checked.h"
+#include "ir/ir.h"
 
 typedef enum {
   COMPILE_CHECK, // only the errors that need instantiation, such as those of `@inplace`
@@ -15,6 +16,9 @@ typedef struct {
   bool is_release; // drops contracts, and keeps `assert`
   bool verify_ir;  // runs the IR and ownership checkers after every pass
 } CompileOptions;
+
+// The IR as `--emit=ir` shows it. It is of no use if the goal is only to check, or after an error.
+IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program, CompileOptions options);
 
 // Appends the text that the goal asks for to `out`, unless it adds an error to `diags`.
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
