@@ -74,7 +74,7 @@ static void run_passes(IrProgram *program, const Pass *passes, Verification veri
   for (const Pass *pass = passes; pass->name; pass++) {
     if (pass->on_program) pass->on_program(program);
     IrFunctions functions = ir_reachable(program->arena, program);
-    VEC_EACH(i, functions) {
+    VEC_EACH (i, functions) {
       verify(functions.items[i], verification, pass->name);
       if (!pass->on_function) continue;
       pass->on_function(program, functions.items[i]);
@@ -84,13 +84,14 @@ static void run_passes(IrProgram *program, const Pass *passes, Verification veri
 }
 
 static bool has_inplace_function(const IrProgram *program) {
-  VEC_EACH(i, program->functions) {
+  VEC_EACH (i, program->functions) {
     if (program->functions.items[i]->is_inplace) return true;
   }
   return false;
 }
 
-IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program, CompileOptions options) {
+IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
+                         CompileOptions options) {
   IrProgram *ir = lower_program(arena, diags, program, !options.is_release);
   if (diag_error_count(diags) > 0) return ir;
   if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;

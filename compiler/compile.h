@@ -18,7 +18,8 @@ typedef struct {
 } CompileOptions;
 
 // The IR as `--emit=ir` shows it. It is of no use if the goal is only to check, or after an error.
-IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program, CompileOptions options);
+IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
+                         CompileOptions options);
 
 // Appends the text that the goal asks for to `out`, unless it adds an error to `diags`.
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,

@@ -7,18 +7,21 @@ static const int64_t SAFE_EXTRA = (int64_t)1 << 40;
 
 // The results start as the first operands.
 static void emit_same(Emitter *emitter, const IrInstruction *instruction) {
-  VEC_EACH(i, instruction->results) {
-    emit_line(emitter, "%s = %s;", emit_result(emitter, instruction, i), emit_operand(emitter, instruction, i));
+  VEC_EACH (i, instruction->results) {
+    emit_line(emitter, "%s = %s;", emit_result(emitter, instruction, i),
+              emit_operand(emitter, instruction, i));
   }
 }
 
-static const char *runtime_call(Emitter *emitter, const IrInstruction *instruction, const char *name) {
+static const char *runtime_call(Emitter *emitter, const IrInstruction *instruction,
+                                const char *name) {
   return arena_format(emitter->arena, "wy_buffer_%s(%u, %s)", name, instruction->layout->kind,
                       emit_values(emitter, instruction->operands));
 }
 
 static void emit_move(Emitter *emitter, const IrInstruction *instruction, const char *name) {
-  emit_line_at(emitter, instruction->site, "wy_view moved = %s;", runtime_call(emitter, instruction, name));
+  emit_line_at(emitter, instruction->site, "wy_view moved = %s;",
+               runtime_call(emitter, instruction, name));
   emit_line(emitter, "%s = moved.buffer;", emit_result(emitter, instruction, 0));
   emit_line(emitter, "%s = moved.offset;", emit_result(emitter, instruction, 1));
 }
@@ -35,7 +38,8 @@ static void emit_reserve(Emitter *emitter, const IrInstruction *reserve) {
   const IrValue *extra = reserve->operands.items[3];
   const char *count = emit_value(emitter, extra);
   bool is_safe = extra->kind == VALUE_BITS && extra->integer >= 0 && extra->integer <= SAFE_EXTRA;
-  const char *is_absurd = is_safe ? "" : arena_format(emitter->arena, "(uint64_t)%s > %ld || ", count, SAFE_EXTRA);
+  const char *is_absurd =
+      is_safe ? "" : arena_format(emitter->arena, "(uint64_t)%s > %ld || ", count, SAFE_EXTRA);
   emit_same(emitter, reserve);
   emit_open(emitter, "if (WY_UNLIKELY(%s!%s(%s, %s + ((int64_t)%s + %s) * %u)))", is_absurd,
             reserve->is_proved ? "wy_reaches" : "wy_has_room", emit_operand(emitter, reserve, 0),
@@ -61,8 +65,9 @@ static void emit_copy(Emitter *emitter, const IrInstruction *copy) {
     emit_line(emitter, "%s;", runtime_call(emitter, copy, "copy"));
     return;
   }
-  emit_line(emitter, "__builtin_memcpy(%s + %s, %s + %s, %s * %uUL);", emit_operand(emitter, copy, 0),
-            emit_operand(emitter, copy, 1), emit_operand(emitter, copy, 2), emit_operand(emitter, copy, 3),
+  emit_line(emitter, "__builtin_memcpy(%s + %s, %s + %s, %s * %uUL);",
+            emit_operand(emitter, copy, 0), emit_operand(emitter, copy, 1),
+            emit_operand(emitter, copy, 2), emit_operand(emitter, copy, 3),
             emit_operand(emitter, copy, 4), ir_layout_size(copy->layout));
 }
 
@@ -77,7 +82,8 @@ static void emit_call_on_elements(Emitter *emitter, const IrInstruction *instruc
               runtime_call(emitter, instruction, "clear"));
   } else {
     ASSERT(op == IR_CLEAR || op == IR_ROTATE, "every operation on buffers is emitted");
-    emit_line(emitter, "%s;", runtime_call(emitter, instruction, op == IR_CLEAR ? "clear" : "rotate"));
+    emit_line(emitter, "%s;",
+              runtime_call(emitter, instruction, op == IR_CLEAR ? "clear" : "rotate"));
   }
 }
 

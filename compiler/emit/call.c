@@ -5,7 +5,8 @@
 
 static const char *results_type(Emitter *emitter, const IrInstruction *instruction) {
   IrTypes types = {0};
-  VEC_EACH(i, instruction->results) VEC_PUSH(emitter->arena, &types, instruction->results.items[i]->type);
+  VEC_EACH (i, instruction->results)
+    VEC_PUSH(emitter->arena, &types, instruction->results.items[i]->type);
   return emit_results_type(emitter, types);
 }
 
@@ -14,18 +15,22 @@ void emit_receive(Emitter *emitter, const IrInstruction *instruction, const char
   if (results.count == 0) {
     emit_line_at(emitter, instruction->site, "%s;", call);
   } else if (results.count == 1) {
-    emit_line_at(emitter, instruction->site, "%s = %s;", emit_result(emitter, instruction, 0), call);
+    emit_line_at(emitter, instruction->site, "%s = %s;", emit_result(emitter, instruction, 0),
+                 call);
   } else {
     emit_line(emitter, "{");
     emitter->indent++;
-    emit_line_at(emitter, instruction->site, "%s all = %s;", results_type(emitter, instruction), call);
-    VEC_EACH(i, results) emit_line(emitter, "%s = all.r%u;", emit_result(emitter, instruction, i), i);
+    emit_line_at(emitter, instruction->site, "%s all = %s;", results_type(emitter, instruction),
+                 call);
+    VEC_EACH (i, results)
+      emit_line(emitter, "%s = all.r%u;", emit_result(emitter, instruction, i), i);
     emit_close(emitter);
   }
 }
 
 // The runtime's natives are declared under names of our own, so no header need agree with them.
-static const char *declare_native(Emitter *emitter, const IrInstruction *native, const Text *types) {
+static const char *declare_native(Emitter *emitter, const IrInstruction *native,
+                                  const Text *types) {
   const char *symbol = native->text;
   if (!ir_is_runtime_native(native)) {
     bool is_builtin = strncmp(symbol, "__builtin_", strlen("__builtin_")) == 0;
@@ -33,8 +38,9 @@ static const char *declare_native(Emitter *emitter, const IrInstruction *native,
   }
   const char *name = arena_format(emitter->arena, "%s_native", symbol);
   if (emit_is_undeclared(emitter, name)) {
-    text_format(&emitter->declarations, "extern %s %s(%s) __asm__(\"%s\");\n", results_type(emitter, native), name,
-                types->length ? text_string(types) : "void", symbol);
+    text_format(&emitter->declarations, "extern %s %s(%s) __asm__(\"%s\");\n",
+                results_type(emitter, native), name, types->length ? text_string(types) : "void",
+                symbol);
   }
   return name;
 }
@@ -42,21 +48,24 @@ static const char *declare_native(Emitter *emitter, const IrInstruction *native,
 static const char *native_call(Emitter *emitter, const IrInstruction *native) {
   Text types = {.arena = emitter->arena};
   Text arguments = {.arena = emitter->arena};
-  VEC_EACH(i, native->operands) {
+  VEC_EACH (i, native->operands) {
     IrType type = native->operands.items[i]->type;
     emit_list_item(&types, "%s", emit_type(type));
     emit_list_item(&arguments, "%s", emit_operand(emitter, native, i));
     bool is_array = type == IR_BUFFER || type == IR_ADDRESS;
     if (is_array) text_format(&arguments, " + %s", emit_operand(emitter, native, ++i));
   }
-  return arena_format(emitter->arena, "%s(%s)", declare_native(emitter, native, &types), text_string(&arguments));
+  return arena_format(emitter->arena, "%s(%s)", declare_native(emitter, native, &types),
+                      text_string(&arguments));
 }
 
 static void emit_constant(Emitter *emitter, const IrInstruction *read) {
   const IrFunction *constant = read->callees.items[0];
-  if (constant->is_lazy) emit_line_at(emitter, read->site, "%s();", emit_function_name(emitter, constant, 'i'));
-  VEC_EACH(i, read->results) {
-    emit_line(emitter, "%s = %s;", emit_result(emitter, read, i), emitter->constants[constant->id][i]);
+  if (constant->is_lazy)
+    emit_line_at(emitter, read->site, "%s();", emit_function_name(emitter, constant, 'i'));
+  VEC_EACH (i, read->results) {
+    emit_line(emitter, "%s = %s;", emit_result(emitter, read, i),
+              emitter->constants[constant->id][i]);
   }
 }
 
@@ -72,8 +81,11 @@ void emit_call(Emitter *emitter, const IrInstruction *instruction) {
     emit_receive(emitter, instruction, native_call(emitter, instruction));
   } else {
     ASSERT(op == IR_CALL || op == IR_RUNTIME, "every kind of call is emitted");
-    const char *name = op == IR_CALL ? emit_function_name(emitter, instruction->callees.items[0], 'f') : instruction->text;
-    emit_receive(emitter, instruction,
-                 arena_format(emitter->arena, "%s(%s)", name, emit_values(emitter, instruction->operands)));
+    const char *name = op == IR_CALL
+                           ? emit_function_name(emitter, instruction->callees.items[0], 'f')
+                           : instruction->text;
+    emit_receive(
+        emitter, instruction,
+        arena_format(emitter->arena, "%s(%s)", name, emit_values(emitter, instruction->operands)));
   }
 }

@@ -9,11 +9,12 @@ static void declare_task(Emitter *emitter, const IrFunction *branch) {
   Text arguments = {.arena = emitter->arena};
   emit_open(emitter, "typedef struct");
   emit_line(emitter, "wy_task task;");
-  VEC_EACH(i, *ir_parameters(branch)) {
+  VEC_EACH (i, *ir_parameters(branch)) {
     emit_line(emitter, "%s a%u;", emit_type(ir_parameters(branch)->items[i]->type), i);
     emit_list_item(&arguments, "frame->a%u", i);
   }
-  if (branch->results.count) emit_line(emitter, "%s result;", emit_results_type(emitter, branch->results));
+  if (branch->results.count)
+    emit_line(emitter, "%s result;", emit_results_type(emitter, branch->results));
   emitter->indent--;
   emit_line(emitter, "} %s;\n", frame);
   emit_open(emitter, "static void %s(wy_task *task)", emit_function_name(emitter, branch, 'r'));
@@ -28,30 +29,34 @@ static void emit_tasks(Emitter *emitter, const IrInstruction *fork, const char *
   Text tasks = {.arena = emitter->arena};
   Text results = {.arena = emitter->arena};
   uint32_t next = 0;
-  VEC_EACH(b, fork->callees) {
+  VEC_EACH (b, fork->callees) {
     const IrFunction *branch = fork->callees.items[b];
     Text fields = {.arena = emitter->arena};
     emit_list_item(&fields, ".task.run = %s", emit_function_name(emitter, branch, 'r'));
-    VEC_EACH(i, *ir_parameters(branch)) emit_list_item(&fields, ".a%u = a%u", i, next++);
-    emit_line(emitter, "%s branch%u = {%s};", emit_function_name(emitter, branch, 't'), b, text_string(&fields));
+    VEC_EACH (i, *ir_parameters(branch)) emit_list_item(&fields, ".a%u = a%u", i, next++);
+    emit_line(emitter, "%s branch%u = {%s};", emit_function_name(emitter, branch, 't'), b,
+              text_string(&fields));
     emit_list_item(&tasks, "&branch%u.task", b);
-    VEC_EACH(i, branch->results) {
+    VEC_EACH (i, branch->results) {
       emit_list_item(&results, "branch%u.result", b);
       if (branch->results.count > 1) text_format(&results, ".r%u", i);
     }
   }
-  emit_line(emitter, "wy_fork((wy_task *const[]){%s}, %u);", text_string(&tasks), fork->callees.count);
+  emit_line(emitter, "wy_fork((wy_task *const[]){%s}, %u);", text_string(&tasks),
+            fork->callees.count);
   if (results.length) emit_line(emitter, "return (%s){%s};", type, text_string(&results));
 }
 
 static void declare_fork(Emitter *emitter, const IrInstruction *fork, const char *name) {
   IrTypes results = {0};
-  VEC_EACH(i, fork->results) VEC_PUSH(emitter->arena, &results, fork->results.items[i]->type);
+  VEC_EACH (i, fork->results) VEC_PUSH(emitter->arena, &results, fork->results.items[i]->type);
   const char *type = emit_results_type(emitter, results);
-  VEC_EACH(i, fork->callees) declare_task(emitter, fork->callees.items[i]);
+  VEC_EACH (i, fork->callees) declare_task(emitter, fork->callees.items[i]);
   Text parameters = {.arena = emitter->arena};
-  VEC_EACH(i, fork->operands) emit_list_item(&parameters, "%s a%u", emit_type(fork->operands.items[i]->type), i);
-  emit_open(emitter, "static WY_NOINLINE %s %s(%s)", type, name, parameters.length ? text_string(&parameters) : "void");
+  VEC_EACH (i, fork->operands)
+    emit_list_item(&parameters, "%s a%u", emit_type(fork->operands.items[i]->type), i);
+  emit_open(emitter, "static WY_NOINLINE %s %s(%s)", type, name,
+            parameters.length ? text_string(&parameters) : "void");
   emit_tasks(emitter, fork, type);
   emit_close(emitter);
   text_add(emitter->out, "\n");
@@ -60,7 +65,7 @@ static void declare_fork(Emitter *emitter, const IrInstruction *fork, const char
 void emit_fork(Emitter *emitter, const IrInstruction *fork) {
   Text name = {.arena = emitter->arena};
   text_add(&name, "fork");
-  VEC_EACH(i, fork->callees) text_format(&name, "_b%u", fork->callees.items[i]->id);
+  VEC_EACH (i, fork->callees) text_format(&name, "_b%u", fork->callees.items[i]->id);
   if (emit_is_undeclared(emitter, text_string(&name))) {
     uint32_t indent = emitter->indent;
     emitter->out = &emitter->helpers;
@@ -70,5 +75,6 @@ void emit_fork(Emitter *emitter, const IrInstruction *fork) {
     emitter->indent = indent;
   }
   emit_receive(emitter, fork,
-               arena_format(emitter->arena, "%s(%s)", text_string(&name), emit_values(emitter, fork->operands)));
+               arena_format(emitter->arena, "%s(%s)", text_string(&name),
+                            emit_values(emitter, fork->operands)));
 }

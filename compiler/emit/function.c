@@ -35,18 +35,20 @@ static bool is_clobbered(const IrInstruction *jump, uint32_t position) {
 static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
   IrValues parameters = jump->targets.items[0]->parameters;
   bool needs_copies = false;
-  VEC_EACH(i, parameters) needs_copies |= is_clobbered(jump, i);
+  VEC_EACH (i, parameters) needs_copies |= is_clobbered(jump, i);
   if (needs_copies) {
     emit_line(emitter, "{");
     emitter->indent++;
   }
-  VEC_EACH(i, parameters) {
+  VEC_EACH (i, parameters) {
     if (!is_clobbered(jump, i)) continue;
-    emit_line(emitter, "%s before%u = %s;", emit_type(parameters.items[i]->type), i, emit_operand(emitter, jump, i));
+    emit_line(emitter, "%s before%u = %s;", emit_type(parameters.items[i]->type), i,
+              emit_operand(emitter, jump, i));
   }
-  VEC_EACH(i, parameters) {
+  VEC_EACH (i, parameters) {
     if (parameters.items[i] == jump->operands.items[i]) continue;
-    const char *argument = is_clobbered(jump, i) ? arena_format(emitter->arena, "before%u", i) : emit_operand(emitter, jump, i);
+    const char *argument = is_clobbered(jump, i) ? arena_format(emitter->arena, "before%u", i)
+                                                 : emit_operand(emitter, jump, i);
     emit_line(emitter, "%s = %s;", emit_value(emitter, parameters.items[i]), argument);
   }
   if (needs_copies) emit_close(emitter);
@@ -57,7 +59,7 @@ static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
 static uint32_t largest_target(const IrInstruction *choice) {
   uint32_t largest = 0;
   uint32_t most = 0;
-  VEC_EACH(i, choice->targets) {
+  VEC_EACH (i, choice->targets) {
     uint32_t size = choice->targets.items[i]->tree_exit - choice->targets.items[i]->tree_enter;
     if (size < most) continue;
     most = size;
@@ -68,9 +70,10 @@ static uint32_t largest_target(const IrInstruction *choice) {
 
 static void emit_switch(Emitter *emitter, const IrInstruction *choice, uint32_t last) {
   emit_line(emitter, "switch (%s) {", emit_operand(emitter, choice, 0));
-  VEC_EACH(i, choice->targets) {
+  VEC_EACH (i, choice->targets) {
     if (i + 1 < choice->targets.count) {
-      IrValue label = {.kind = VALUE_BITS, .type = choice->operands.items[0]->type, .integer = choice->cases[i]};
+      IrValue label = {
+          .kind = VALUE_BITS, .type = choice->operands.items[0]->type, .integer = choice->cases[i]};
       emit_line(emitter, "case %s:", emit_value(emitter, &label));
     } else {
       emit_line(emitter, "default:");
@@ -104,10 +107,12 @@ static void emit_exit(Emitter *emitter, const IrInstruction *exit) {
   if (exit->op == IR_UNREACHABLE) {
     emit_line(emitter, "__builtin_unreachable();");
   } else if (exit->op == IR_PANIC) {
-    emit_line(emitter, "wy_panic_text(%s, %s + %s, %s);", emit_operand(emitter, exit, 3), emit_operand(emitter, exit, 0),
-              emit_operand(emitter, exit, 1), emit_operand(emitter, exit, 2));
+    emit_line(emitter, "wy_panic_text(%s, %s + %s, %s);", emit_operand(emitter, exit, 3),
+              emit_operand(emitter, exit, 0), emit_operand(emitter, exit, 1),
+              emit_operand(emitter, exit, 2));
   } else if (exit->operands.count > 1) {
-    emit_line(emitter, "return (%s){%s};", emit_results_type(emitter, exit->block->function->results), values);
+    emit_line(emitter, "return (%s){%s};",
+              emit_results_type(emitter, exit->block->function->results), values);
   } else {
     emit_line(emitter, "return%s%s;", exit->operands.count ? " " : "", values);
   }
@@ -115,7 +120,8 @@ static void emit_exit(Emitter *emitter, const IrInstruction *exit) {
 
 static void emit_block(Emitter *emitter, const IrBlock *block) {
   while (block) {
-    for (uint32_t i = 0; i + 1 < block->instructions.count; i++) emit_instruction(emitter, block->instructions.items[i]);
+    for (uint32_t i = 0; i + 1 < block->instructions.count; i++)
+      emit_instruction(emitter, block->instructions.items[i]);
     const IrInstruction *last = ir_terminator(block);
     bool is_choice = last->op == IR_BRANCH || last->op == IR_SWITCH;
     if (!is_choice) (last->op == IR_JUMP ? emit_jump : emit_exit)(emitter, last);
@@ -140,9 +146,10 @@ static void declare_locals(Emitter *emitter, const IrFunction *function) {
     flush_declaration(emitter, type, &names);
   }
   bool *has_spare = ARENA_ARRAY(emitter->arena, bool, function->value_count);
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     if (instruction->op == IR_LOCAL_HOLE) {
-      emit_line(emitter, "%s local_h%u = 0;", emit_type((IrType)instruction->leaf), instruction->results.items[0]->id);
+      emit_line(emitter, "%s local_h%u = 0;", emit_type((IrType)instruction->leaf),
+                instruction->results.items[0]->id);
     }
     const IrValue *cell = instruction->is_reused ? instruction->operands.items[0] : NULL;
     if (!cell || has_spare[cell->id]) continue;
@@ -153,11 +160,13 @@ static void declare_locals(Emitter *emitter, const IrFunction *function) {
 
 static const char *signature(Emitter *emitter, const IrFunction *function) {
   Text parameters = {.arena = emitter->arena};
-  VEC_EACH(i, *ir_parameters(function)) {
+  VEC_EACH (i, *ir_parameters(function)) {
     const IrValue *parameter = ir_parameters(function)->items[i];
-    emit_list_item(&parameters, "%s %s", emit_type(parameter->type), emit_value(emitter, parameter));
+    emit_list_item(&parameters, "%s %s", emit_type(parameter->type),
+                   emit_value(emitter, parameter));
   }
-  bool stays_apart = function->is_noinline || ir_instruction_count(function) > MAX_INLINED_INSTRUCTIONS;
+  bool stays_apart =
+      function->is_noinline || ir_instruction_count(function) > MAX_INLINED_INSTRUCTIONS;
   return arena_format(emitter->arena, "static %s%s %s(%s)", stays_apart ? "WY_NOINLINE " : "",
                       emit_results_type(emitter, function->results), emitter->function,
                       parameters.length ? text_string(&parameters) : "void");
@@ -170,7 +179,7 @@ void emit_function(Emitter *emitter, const IrFunction *function) {
   emit_line_at(emitter, function->site, "%s {", head);
   emitter->indent++;
   declare_locals(emitter, function);
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     const IrBlock *block = function->blocks.items[b];
     if (b > 0 && ir_terminator(block->predecessors.items[0])->op != IR_JUMP) continue;
     if (b > 0) text_format(emitter->out, "block%u:\n", b);

@@ -11,10 +11,12 @@ enum { MAX_STEM = 40 };
 
 const char *emit_type(IrType type) {
   static const char *const NAMES[IR_TYPE_COUNT] = {
-      [IR_BOOL] = "bool",     [IR_I8] = "int8_t",     [IR_I16] = "int16_t",   [IR_I32] = "int32_t",
-      [IR_I64] = "int64_t",   [IR_I128] = "__int128", [IR_U8] = "uint8_t",    [IR_U16] = "uint16_t",
-      [IR_U32] = "uint32_t",  [IR_U64] = "uint64_t",  [IR_F32] = "float",     [IR_F64] = "double",
-      [IR_CELL] = "wy_ref",   [IR_BUFFER] = "wy_ref", [IR_OBJECT] = "wy_ref", [IR_ADDRESS] = "wy_ref",
+      [IR_BOOL] = "bool",      [IR_I8] = "int8_t",     [IR_I16] = "int16_t",
+      [IR_I32] = "int32_t",    [IR_I64] = "int64_t",   [IR_I128] = "__int128",
+      [IR_U8] = "uint8_t",     [IR_U16] = "uint16_t",  [IR_U32] = "uint32_t",
+      [IR_U64] = "uint64_t",   [IR_F32] = "float",     [IR_F64] = "double",
+      [IR_CELL] = "wy_ref",    [IR_BUFFER] = "wy_ref", [IR_OBJECT] = "wy_ref",
+      [IR_ADDRESS] = "wy_ref",
   };
   return NAMES[type];
 }
@@ -110,7 +112,8 @@ const char *emit_value(Emitter *emitter, const IrValue *value) {
   case VALUE_HOLE: return "0";
   case VALUE_BYTES:
   case VALUE_STATIC_CELL: return static_object(emitter, value);
-  case VALUE_SITE: return arena_format(emitter->arena, "%u", emit_site_number(emitter, value->site));
+  case VALUE_SITE:
+    return arena_format(emitter->arena, "%u", emit_site_number(emitter, value->site));
   }
   UNREACHABLE("corrupt value kind");
 }
@@ -125,14 +128,14 @@ const char *emit_result(Emitter *emitter, const IrInstruction *instruction, uint
 
 const char *emit_values(Emitter *emitter, IrValues values) {
   Text list = {.arena = emitter->arena};
-  VEC_EACH(i, values) emit_list_item(&list, "%s", emit_value(emitter, values.items[i]));
+  VEC_EACH (i, values) emit_list_item(&list, "%s", emit_value(emitter, values.items[i]));
   return text_string(&list);
 }
 
 const char *emit_results_type(Emitter *emitter, IrTypes results) {
   if (results.count <= 1) return results.count ? emit_type(results.items[0]) : "void";
   Text fields = {.arena = emitter->arena};
-  VEC_EACH(i, results) text_format(&fields, " %s r%u;", emit_type(results.items[i]), i);
+  VEC_EACH (i, results) text_format(&fields, " %s r%u;", emit_type(results.items[i]), i);
   char *name = table_get(&emitter->declared, fields.bytes, fields.length);
   if (name) return name;
   name = arena_format(emitter->arena, "results_t%u", emitter->declared.count);

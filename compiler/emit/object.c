@@ -3,13 +3,15 @@
 #include "emit/emitter.h"
 #include "passes/reuse.h"
 
-static const char *field(Emitter *emitter, const char *object, const IrLayout *layout, uint32_t leaf) {
-  return arena_format(emitter->arena, "WY_AT(%s, %s, %u)", emit_type(layout->leaves.items[leaf]), object,
-                      layout->offsets[leaf]);
+static const char *field(Emitter *emitter, const char *object, const IrLayout *layout,
+                         uint32_t leaf) {
+  return arena_format(emitter->arena, "WY_AT(%s, %s, %u)", emit_type(layout->leaves.items[leaf]),
+                      object, layout->offsets[leaf]);
 }
 
 static const char *element_start(Emitter *emitter, const IrInstruction *access) {
-  return arena_format(emitter->arena, "%s * %uL", emit_operand(emitter, access, 2), ir_layout_size(access->layout));
+  return arena_format(emitter->arena, "%s * %uL", emit_operand(emitter, access, 2),
+                      ir_layout_size(access->layout));
 }
 
 static const char *slot(Emitter *emitter, const IrInstruction *access, uint32_t leaf) {
@@ -17,8 +19,9 @@ static const char *slot(Emitter *emitter, const IrInstruction *access, uint32_t 
   const char *base = emit_operand(emitter, access, 0);
   if (layout->form != LAYOUT_BUFFER) return field(emitter, base, layout, leaf);
   uint32_t offset = layout->offsets[leaf];
-  return arena_format(emitter->arena, "WY_AT(%s, %s + %s, %s%s)", emit_type(layout->leaves.items[leaf]), base,
-                      emit_operand(emitter, access, 1), element_start(emitter, access),
+  return arena_format(emitter->arena, "WY_AT(%s, %s + %s, %s%s)",
+                      emit_type(layout->leaves.items[leaf]), base, emit_operand(emitter, access, 1),
+                      element_start(emitter, access),
                       offset ? arena_format(emitter->arena, " + %u", offset) : "");
 }
 
@@ -48,8 +51,8 @@ static void emit_unique_slot(Emitter *emitter, const IrInstruction *unique) {
   emit_line(emitter, "%s = %s;", address, buffer_slot);
   emit_line(emitter, "%s = %s;", offset, offset_slot);
   emit_open(emitter, "if (WY_UNLIKELY(!wy_is_unique(%s)))", address);
-  emit_line_at(emitter, unique->site, "wy_view copy = wy_buffer_unshare(%u, %s, %s, %s);", unique->elements->kind,
-               address, offset, slot(emitter, unique, unique->leaf + 2));
+  emit_line_at(emitter, unique->site, "wy_view copy = wy_buffer_unshare(%u, %s, %s, %s);",
+               unique->elements->kind, address, offset, slot(emitter, unique, unique->leaf + 2));
   emit_line(emitter, "%s = %s = copy.buffer;", buffer_slot, address);
   emit_line(emitter, "%s = %s = copy.offset;", offset_slot, offset);
   emit_barrier(emitter, unique);
@@ -59,16 +62,18 @@ static void emit_unique_slot(Emitter *emitter, const IrInstruction *unique) {
 // Until a hole is filled, the collector needs only some valid reference in it.
 static bool is_in_place(const IrInstruction *made, uint32_t leaf) {
   const IrValue *value = made->operands.items[leaf];
-  bool keeps_old_cell = value->kind == VALUE_HOLE && made->reused && made->reused->layout == made->layout;
+  bool keeps_old_cell =
+      value->kind == VALUE_HOLE && made->reused && made->reused->layout == made->layout;
   return keeps_old_cell || reuse_keeps_leaf(made, leaf);
 }
 
 static void emit_leaves(Emitter *emitter, const IrInstruction *made, bool those_in_place) {
-  VEC_EACH(leaf, made->operands) {
+  VEC_EACH (leaf, made->operands) {
     const IrValue *value = made->operands.items[leaf];
     if (is_in_place(made, leaf) != those_in_place) continue;
     if (value->kind == VALUE_HOLE && !ir_is_reference(value->type)) continue;
-    emit_line(emitter, "%s = %s;", field(emitter, emit_result(emitter, made, 0), made->layout, leaf),
+    emit_line(emitter, "%s = %s;",
+              field(emitter, emit_result(emitter, made, 0), made->layout, leaf),
               emit_value(emitter, value));
   }
 }
@@ -77,10 +82,12 @@ static void emit_new(Emitter *emitter, const IrInstruction *made) {
   const IrLayout *layout = made->layout;
   const char *object = emit_result(emitter, made, 0);
   if (made->reused) {
-    emit_line(emitter, "%s = %s;", object, emit_spare_name(emitter, made->reused->operands.items[0]));
+    emit_line(emitter, "%s = %s;", object,
+              emit_spare_name(emitter, made->reused->operands.items[0]));
     emit_open(emitter, "if (!%s)", object);
   }
-  emit_line_at(emitter, made->site, "%s = wy_new(%u, %u);", object, layout->kind, ir_layout_size(layout));
+  emit_line_at(emitter, made->site, "%s = wy_new(%u, %u);", object, layout->kind,
+               ir_layout_size(layout));
   if (made->reused) {
     emit_leaves(emitter, made, true);
     if (made->reused->layout != layout) {
@@ -90,13 +97,15 @@ static void emit_new(Emitter *emitter, const IrInstruction *made) {
     emit_close(emitter);
   }
   emit_leaves(emitter, made, false);
-  VEC_EACH(i, layout->locked) {
-    emit_line(emitter, "WY_AT(bool, %s, %u) = false;", object, layout->locked.items[i]->lock_offset);
+  VEC_EACH (i, layout->locked) {
+    emit_line(emitter, "WY_AT(bool, %s, %u) = false;", object,
+              layout->locked.items[i]->lock_offset);
   }
 }
 
 static void emit_second_owner(Emitter *emitter, const IrValue *value) {
-  emit_line(emitter, "%s(%s);", value->type == IR_CELL ? "wy_share" : "wy_retain", emit_value(emitter, value));
+  emit_line(emitter, "%s(%s);", value->type == IR_CELL ? "wy_share" : "wy_retain",
+            emit_value(emitter, value));
 }
 
 static bool is_taken(const IrInstruction *open, uint32_t leaf) {
@@ -112,9 +121,10 @@ static void emit_open_cell(Emitter *emitter, const IrInstruction *open) {
   if (open->is_reused) emit_line(emitter, "%s = %s;", spare, cell);
   emit_open(emitter, open->is_reused ? "if (!wy_claim(%s))" : "if (wy_is_shared(%s))", cell);
   if (open->is_reused) emit_line(emitter, "%s = 0;", spare);
-  for (uint32_t i = 1; i < open->operands.count; i++) emit_second_owner(emitter, open->operands.items[i]);
+  for (uint32_t i = 1; i < open->operands.count; i++)
+    emit_second_owner(emitter, open->operands.items[i]);
   bool is_in_else = false;
-  VEC_EACH(leaf, open->layout->leaves) {
+  VEC_EACH (leaf, open->layout->leaves) {
     if (open->layout->leaves.items[leaf] != IR_BUFFER || is_taken(open, leaf)) continue;
     if (!is_in_else) emit_else(emitter);
     is_in_else = true;
@@ -128,25 +138,27 @@ static const char *tag(Emitter *emitter, const IrInstruction *instruction) {
   const IrVariants *variants = instruction->variants;
   const char *cell = emit_operand(emitter, instruction, 0);
   if (!variants) return arena_format(arena, "wy_kind_of(%s)", cell);
-  const char *of_cell = variants->cell_count == 1
-                            ? arena_format(arena, "%u", variants->some_cell)
-                            : arena_format(arena, "wy_kind_of(%s) - %u", cell, variants->first_kind);
+  const char *of_cell = variants->cell_count == 1 ? arena_format(arena, "%u", variants->some_cell)
+                                                  : arena_format(arena, "wy_kind_of(%s) - %u", cell,
+                                                                 variants->first_kind);
   if (variants->immediate_count == 0) return of_cell;
-  const char *of_immediate = variants->immediate_count == 1 ? arena_format(arena, "%u", variants->some_immediate)
-                                                            : arena_format(arena, "(uint32_t)(uintptr_t)%s", cell);
+  const char *of_immediate = variants->immediate_count == 1
+                                 ? arena_format(arena, "%u", variants->some_immediate)
+                                 : arena_format(arena, "(uint32_t)(uintptr_t)%s", cell);
   return arena_format(arena, "wy_is_immediate(%s) ? %s : %s", cell, of_immediate, of_cell);
 }
 
 static void emit_lock(Emitter *emitter, const IrInstruction *instruction) {
-  const char *lock = arena_format(emitter->arena, "WY_AT(bool, %s, %u)", emit_operand(emitter, instruction, 0),
-                                  ir_class_field(instruction)->lock_offset);
+  const char *lock =
+      arena_format(emitter->arena, "WY_AT(bool, %s, %u)", emit_operand(emitter, instruction, 0),
+                   ir_class_field(instruction)->lock_offset);
   if (instruction->op == IR_LEND) {
     emit_line(emitter, "%s = %s = true;", emit_result(emitter, instruction, 0), lock);
   } else if (instruction->op == IR_UNLEND) {
     emit_line(emitter, "%s = false;", lock);
   } else {
-    emit_line(emitter, "if (%s) wy_panic(%s, \"this field is in use as an `inout` argument\");", lock,
-              emit_operand(emitter, instruction, 1));
+    emit_line(emitter, "if (%s) wy_panic(%s, \"this field is in use as an `inout` argument\");",
+              lock, emit_operand(emitter, instruction, 1));
   }
 }
 
@@ -156,8 +168,10 @@ static const char *expression(Emitter *emitter, const IrInstruction *instruction
   IrOp op = instruction->op;
   if (op == IR_TAG) return tag(emitter, instruction);
   if (op == IR_LOAD || op == IR_TAKE) return slot(emitter, instruction, instruction->leaf);
-  if (op == IR_LOCAL_HOLE) return arena_format(arena, "(wy_ref)&local_h%u", instruction->results.items[0]->id);
-  if (op == IR_FIELD_HOLE) return arena_format(arena, "(wy_ref)&%s", slot(emitter, instruction, instruction->leaf));
+  if (op == IR_LOCAL_HOLE)
+    return arena_format(arena, "(wy_ref)&local_h%u", instruction->results.items[0]->id);
+  if (op == IR_FIELD_HOLE)
+    return arena_format(arena, "(wy_ref)&%s", slot(emitter, instruction, instruction->leaf));
   ASSERT(op == IR_READ_HOLE, "every operation on objects is emitted");
   return arena_format(arena, "WY_AT(%s, %s, 0)", emit_type(instruction->results.items[0]->type),
                       emit_operand(emitter, instruction, 0));
@@ -169,7 +183,8 @@ static void emit_ownership(Emitter *emitter, const IrInstruction *instruction) {
   if (op == IR_DUP) emit_second_owner(emitter, value);
   if (op == IR_OPEN) emit_open_cell(emitter, instruction);
   if (op == IR_KEEP_ALIVE) emit_line(emitter, "WY_KEEP_ALIVE(%s);", emit_value(emitter, value));
-  if (op == IR_DROP && value->type == IR_BUFFER) emit_line(emitter, "wy_release(%s);", emit_value(emitter, value));
+  if (op == IR_DROP && value->type == IR_BUFFER)
+    emit_line(emitter, "wy_release(%s);", emit_value(emitter, value));
 }
 
 void emit_object(Emitter *emitter, const IrInstruction *instruction) {
@@ -188,6 +203,7 @@ void emit_object(Emitter *emitter, const IrInstruction *instruction) {
     emit_line(emitter, "WY_AT(%s, %s, 0) = %s;", emit_type(instruction->operands.items[1]->type),
               emit_operand(emitter, instruction, 0), emit_operand(emitter, instruction, 1));
   } else if (op != IR_MATCHED) {
-    emit_line(emitter, "%s = %s;", emit_result(emitter, instruction, 0), expression(emitter, instruction));
+    emit_line(emitter, "%s = %s;", emit_result(emitter, instruction, 0),
+              expression(emitter, instruction));
   }
 }

@@ -6,20 +6,22 @@
 // References lie among the roots, where the collector updates them.
 static void place_constant(Emitter *emitter, const IrFunction *constant) {
   const char **places = ARENA_ARRAY(emitter->arena, const char *, constant->results.count);
-  VEC_EACH(i, constant->results) {
+  VEC_EACH (i, constant->results) {
     IrType type = constant->results.items[i];
     if (ir_is_reference(type)) {
       places[i] = arena_format(emitter->arena, "roots[%u]", emitter->root_count++);
       continue;
     }
-    places[i] = arena_format(emitter->arena, "%sr%u", emit_function_name(emitter, constant, 'c'), i);
+    places[i] =
+        arena_format(emitter->arena, "%sr%u", emit_function_name(emitter, constant, 'c'), i);
     text_format(&emitter->declarations, "static %s %s;\n", emit_type(type), places[i]);
   }
   emitter->constants[constant->id] = places;
 }
 
 static void emit_initialiser(Emitter *emitter, const IrFunction *constant) {
-  const char *call = arena_format(emitter->arena, "%s()", emit_function_name(emitter, constant, 'f'));
+  const char *call =
+      arena_format(emitter->arena, "%s()", emit_function_name(emitter, constant, 'f'));
   const char **places = emitter->constants[constant->id];
   IrTypes results = constant->results;
   emit_open(emitter, "static void %s(void)", emit_function_name(emitter, constant, 'i'));
@@ -29,7 +31,7 @@ static void emit_initialiser(Emitter *emitter, const IrFunction *constant) {
   }
   if (results.count > 1) {
     emit_line(emitter, "%s all = %s;", emit_results_type(emitter, results), call);
-    VEC_EACH(i, results) emit_line(emitter, "%s = all.r%u;", places[i], i);
+    VEC_EACH (i, results) emit_line(emitter, "%s = all.r%u;", places[i], i);
   } else {
     emit_line(emitter, "%s%s%s;", results.count ? places[0] : "", results.count ? " = " : "", call);
   }
@@ -40,10 +42,11 @@ static void emit_initialiser(Emitter *emitter, const IrFunction *constant) {
 
 static void emit_kinds(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static const wy_kind kinds[] =");
-  VEC_EACH(i, program->layouts) {
+  VEC_EACH (i, program->layouts) {
     const IrLayout *layout = program->layouts.items[i];
-    emit_line(emitter, "{%s, %u, %u, %u, %u, %s},", emit_string(emitter, layout->name), ir_layout_size(layout),
-              ir_layout_count(layout, IR_CELL), ir_layout_count(layout, IR_BUFFER), ir_layout_count(layout, IR_OBJECT),
+    emit_line(emitter, "{%s, %u, %u, %u, %u, %s},", emit_string(emitter, layout->name),
+              ir_layout_size(layout), ir_layout_count(layout, IR_CELL),
+              ir_layout_count(layout, IR_BUFFER), ir_layout_count(layout, IR_OBJECT),
               layout->form == LAYOUT_BUFFER ? "true" : "false");
   }
   emitter->indent--;
@@ -53,12 +56,13 @@ static void emit_kinds(Emitter *emitter, const IrProgram *program) {
 static void emit_sites(Emitter *emitter) {
   emit_open(emitter, "static const wy_site sites[] =");
   emit_line(emitter, "{0},");
-  VEC_EACH(i, emitter->sites) {
+  VEC_EACH (i, emitter->sites) {
     const IrSite *site = emitter->sites.items[i];
     const Source *source = site->span.source;
     Position position = source_position(source, site->span.start);
-    emit_line(emitter, "{%s, %s, %u, %u, %u, %s},", emit_string(emitter, source->path), emit_string(emitter, site->function),
-              position.line, position.column, emit_site_number(emitter, site->inlined_at), source->is_std ? "true" : "false");
+    emit_line(emitter, "{%s, %s, %u, %u, %u, %s},", emit_string(emitter, source->path),
+              emit_string(emitter, site->function), position.line, position.column,
+              emit_site_number(emitter, site->inlined_at), source->is_std ? "true" : "false");
   }
   emitter->indent--;
   emit_line(emitter, "};\n");
@@ -66,19 +70,23 @@ static void emit_sites(Emitter *emitter) {
 
 static void emit_calls(Emitter *emitter) {
   emit_open(emitter, "static const wy_call calls[] =");
-  VEC_EACH(i, emitter->calls) emit_line(emitter, "{\"%s\", %u},", emitter->calls.items[i].function, emitter->calls.items[i].site);
+  VEC_EACH (i, emitter->calls)
+    emit_line(emitter, "{\"%s\", %u},", emitter->calls.items[i].function,
+              emitter->calls.items[i].site);
   emitter->indent--;
   emit_line(emitter, "};\n");
 }
 
 static void emit_main(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static void start(void)");
-  VEC_EACH(i, program->initialisers) emit_line(emitter, "%s();", emit_function_name(emitter, program->initialisers.items[i], 'i'));
+  VEC_EACH (i, program->initialisers)
+    emit_line(emitter, "%s();", emit_function_name(emitter, program->initialisers.items[i], 'i'));
   emit_line(emitter, "%s();", emit_function_name(emitter, program->entry, 'f'));
   emit_close(emitter);
   text_add(emitter->out, "\n");
   emit_open(emitter, "int main(int argc, char **argv)");
-  emit_line(emitter, "static const wy_program program = {kinds, %u, sites, calls, %u, roots, %u, start};",
+  emit_line(emitter,
+            "static const wy_program program = {kinds, %u, sites, calls, %u, roots, %u, start};",
             program->layouts.count, emitter->calls.count, emitter->root_count);
   emit_line(emitter, "return wy_main(&program, argc, argv);");
   emit_close(emitter);
@@ -88,17 +96,19 @@ static void emit_main(Emitter *emitter, const IrProgram *program) {
 // The bodies come last, since `#line` cannot be undone.
 void emit_program(const IrProgram *program, Text *out) {
   Arena *arena = arena_new();
-  Emitter emitter = {.arena = arena, .declarations.arena = arena, .helpers.arena = arena, .bodies.arena = arena};
+  Emitter emitter = {
+      .arena = arena, .declarations.arena = arena, .helpers.arena = arena, .bodies.arena = arena};
   emitter.constants = ARENA_ARRAY(arena, const char **, program->functions.count);
-  VEC_EACH(i, program->initialisers) place_constant(&emitter, program->initialisers.items[i]);
-  text_format(&emitter.declarations, "static wy_ref roots[%u];\n", emitter.root_count ? emitter.root_count : 1);
+  VEC_EACH (i, program->initialisers) place_constant(&emitter, program->initialisers.items[i]);
+  text_format(&emitter.declarations, "static wy_ref roots[%u];\n",
+              emitter.root_count ? emitter.root_count : 1);
 
   emitter.out = &emitter.bodies;
   IrFunctions functions = ir_reachable(arena, program);
-  VEC_EACH(i, functions) emit_function(&emitter, functions.items[i]);
+  VEC_EACH (i, functions) emit_function(&emitter, functions.items[i]);
 
   emitter.out = &emitter.helpers;
-  VEC_EACH(i, program->initialisers) emit_initialiser(&emitter, program->initialisers.items[i]);
+  VEC_EACH (i, program->initialisers) emit_initialiser(&emitter, program->initialisers.items[i]);
   emit_kinds(&emitter, program);
   emit_sites(&emitter);
   emit_calls(&emitter);

@@ -8,7 +8,7 @@ IrBuilder ir_builder(IrProgram *program, IrFunction *function) {
 void ir_append(IrBuilder *builder, IrInstruction *instruction) {
   if (!builder->block) return;
   instruction->block = builder->block;
-  VEC_EACH(i, instruction->results) instruction->results.items[i]->block = builder->block;
+  VEC_EACH (i, instruction->results) instruction->results.items[i]->block = builder->block;
   VEC_PUSH(builder->program->arena, &builder->block->instructions, instruction);
   if (instruction->op >= IR_JUMP) builder->block = NULL;
 }
@@ -21,11 +21,12 @@ IrInstructions ir_rebuild(IrBuilder *builder, IrBlock *block) {
 }
 
 void ir_remove_instructions(IrFunction *function, bool is_unwanted(const IrInstruction *)) {
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     IrInstructions *instructions = &function->blocks.items[b]->instructions;
     uint32_t kept = 0;
-    VEC_EACH(i, *instructions) {
-      if (!is_unwanted(instructions->items[i])) instructions->items[kept++] = instructions->items[i];
+    VEC_EACH (i, *instructions) {
+      if (!is_unwanted(instructions->items[i]))
+        instructions->items[kept++] = instructions->items[i];
     }
     instructions->count = kept;
   }
@@ -94,7 +95,7 @@ IrInstruction *ir_build_store(IrBuilder *builder, IrLayout *layout, IrValues slo
 
 void ir_add_callee(IrProgram *program, IrInstruction *instruction, IrFunction *callee) {
   VEC_PUSH(program->arena, &instruction->callees, callee);
-  VEC_EACH(i, callee->results) ir_add_result(program, instruction, callee->results.items[i]);
+  VEC_EACH (i, callee->results) ir_add_result(program, instruction, callee->results.items[i]);
 }
 
 IrValues ir_build_call(IrBuilder *builder, IrFunction *callee, IrValues arguments) {
@@ -134,12 +135,12 @@ IrBlock **ir_build_switch(IrBuilder *builder, IrValue *value, const __int128 *ca
 
 IrValues ir_values_copy(Arena *arena, IrValues values) {
   IrValues copy = {ARENA_ARRAY(arena, IrValue *, values.count), values.count, values.count};
-  VEC_EACH(i, values) copy.items[i] = values.items[i];
+  VEC_EACH (i, values) copy.items[i] = values.items[i];
   return copy;
 }
 
 void ir_values_append(Arena *arena, IrValues *values, IrValues more) {
-  VEC_EACH(i, more) VEC_PUSH(arena, values, more.items[i]);
+  VEC_EACH (i, more) VEC_PUSH(arena, values, more.items[i]);
 }
 
 // A slice has no capacity, so pushing to it makes a copy.
@@ -149,7 +150,7 @@ IrValues ir_values_slice(IrValues values, uint32_t first, uint32_t count) {
 }
 
 bool ir_values_contain(IrValues values, const IrValue *value) {
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     if (values.items[i] == value) return true;
   }
   return false;

@@ -42,7 +42,8 @@ void ir_build_jump(IrBuilder *builder, IrBlock *target, IrValues arguments);
 // Goes on in the block for true, and returns the block for false (null in unreachable code).
 IrBlock *ir_build_if(IrBuilder *builder, IrValue *condition);
 // Returns a block for each case, and then the default. They are null in unreachable code.
-IrBlock **ir_build_switch(IrBuilder *builder, IrValue *value, const __int128 *cases, uint32_t count);
+IrBlock **ir_build_switch(IrBuilder *builder, IrValue *value, const __int128 *cases,
+                          uint32_t count);
 
 IrValues ir_values_copy(Arena *arena, IrValues values);
 void ir_values_append(Arena *arena, IrValues *values, IrValues more);

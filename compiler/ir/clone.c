@@ -35,8 +35,8 @@ IrInstruction *ir_clone_instruction(IrBuilder *builder, const IrInstruction *sou
   copy->callees = (IrFunctions){0};
   copy->targets = (IrBlocks){0};
   if (copy->op == IR_STORE) copy->taken = NULL;
-  VEC_EACH(i, source->callees) VEC_PUSH(arena, &copy->callees, source->callees.items[i]);
-  VEC_EACH(i, source->results) {
+  VEC_EACH (i, source->callees) VEC_PUSH(arena, &copy->callees, source->callees.items[i]);
+  VEC_EACH (i, source->results) {
     const IrValue *result = source->results.items[i];
     ir_add_result(builder->program, copy, result->type)->name = result->name;
   }
@@ -54,13 +54,13 @@ static void clone_instruction(Cloner *cloner, const IrInstruction *source, IrBlo
   Arena *arena = cloner->builder->program->arena;
   IrInstruction *copy = ir_clone_instruction(cloner->builder, source, source->operands);
   copy->site = clone_site(cloner, source->site);
-  VEC_EACH(i, copy->operands) {
+  VEC_EACH (i, copy->operands) {
     copy->operands.items[i] = clone_operand(cloner, source->operands.items[i]);
   }
-  VEC_EACH(i, source->results) {
+  VEC_EACH (i, source->results) {
     cloner->values[source->results.items[i]->id] = copy->results.items[i];
   }
-  VEC_EACH(i, source->targets) {
+  VEC_EACH (i, source->targets) {
     VEC_PUSH(arena, &copy->targets, cloner->blocks[source->targets.items[i]->id]);
   }
   if (source->op == IR_STORE) copy->taken = clone_taken(cloner, source);
@@ -76,27 +76,27 @@ void ir_clone_body(IrBuilder *builder, const IrFunction *source, IrValues argume
   Cloner cloner = {builder, exit ? builder->site : NULL,
                    ARENA_ARRAY(program->arena, IrValue *, source->value_count),
                    ARENA_ARRAY(program->arena, IrBlock *, source->blocks.count)};
-  VEC_EACH(b, source->blocks) {
+  VEC_EACH (b, source->blocks) {
     IrValues parameters = source->blocks.items[b]->parameters;
     IrBlock *block = b == 0 ? builder->block : ir_block_new(program, builder->function);
     cloner.blocks[b] = block;
-    VEC_EACH(i, parameters) {
+    VEC_EACH (i, parameters) {
       const IrValue *parameter = parameters.items[i];
       cloner.values[parameter->id] =
           b == 0 ? arguments.items[i]
                  : ir_add_parameter(program, block, parameter->type, parameter->name);
     }
   }
-  VEC_EACH(b, source->blocks) {
+  VEC_EACH (b, source->blocks) {
     IrInstructions instructions = source->blocks.items[b]->instructions;
     builder->block = cloner.blocks[b];
-    VEC_EACH(i, instructions) clone_instruction(&cloner, instructions.items[i], exit);
+    VEC_EACH (i, instructions) clone_instruction(&cloner, instructions.items[i], exit);
   }
 }
 
 IrFunction *ir_clone_header(IrProgram *program, const IrFunction *source) {
   IrFunction *copy = ir_function_new(program, source->name, source->site);
-  VEC_EACH(i, source->results) VEC_PUSH(program->arena, &copy->results, source->results.items[i]);
+  VEC_EACH (i, source->results) VEC_PUSH(program->arena, &copy->results, source->results.items[i]);
   copy->is_inline = source->is_inline;
   copy->is_noinline = source->is_noinline;
   copy->is_inplace = source->is_inplace;

@@ -4,7 +4,8 @@
 #include "ir/build.h"
 
 // Copies the body of `source` to where the builder stands, with `arguments` for its parameters.
-// With an `exit`, it is being inlined at the builder's site, and its returns become jumps to `exit`.
+// With an `exit`, it is being inlined at the builder's site, and its returns become jumps to
+// `exit`.
 void ir_clone_body(IrBuilder *builder, const IrFunction *source, IrValues arguments, IrBlock *exit);
 
 // A function with the name, results and attributes of `source`, but no parameters and no body yet.

@@ -1,9 +1,10 @@
 // ir.h: the typed IR, in SSA form with block parameters.
 //
-// There are no aggregates. A tuple, struct or unboxed enum is a list of leaves, each a scalar or one
-// reference, and an array is three: a buffer, the byte offset of its first element, and a length.
-// An `inout` argument is passed in and returned again, so no local has an address. Ownership is
-// therefore a fact about single values, and moving one field out of a struct needs no special case.
+// There are no aggregates. A tuple, struct or unboxed enum is a list of leaves, each a scalar or
+// one reference, and an array is three: a buffer, the byte offset of its first element, and a
+// length. An `inout` argument is passed in and returned again, so no local has an address.
+// Ownership is therefore a fact about single values, and moving one field out of a struct needs no
+// special case.
 //
 // Only a jump carries arguments, and each target of a branch or a switch has one predecessor, so
 // there is always a block in which to put code for an edge.
@@ -147,45 +148,45 @@ typedef enum {
   IR_CHECK_SLICE, // low, high, length, blame
   IR_OPAQUE,
 
-  IR_NEW,         // leaves; may take over the cell `reused`
-  IR_TAG,         // a cell's variant, or with no `variants` its kind
-  IR_MATCHED,     // from here on the cell is known to have `layout`
-  IR_LOAD,        // slot: a borrow
-  IR_TAKE,        // slot: moves the leaf out, until a store fills the slot again
-  IR_STORE,       // slot, value
-  IR_UNIQUE_SLOT, // slot of an array -> address, offset; unshares it in place
-  IR_LEND,        // object -> a token for the matching `unlend`; locks the field of `leaf`
-  IR_UNLEND,      // object, token
+  IR_NEW,          // leaves; may take over the cell `reused`
+  IR_TAG,          // a cell's variant, or with no `variants` its kind
+  IR_MATCHED,      // from here on the cell is known to have `layout`
+  IR_LOAD,         // slot: a borrow
+  IR_TAKE,         // slot: moves the leaf out, until a store fills the slot again
+  IR_STORE,        // slot, value
+  IR_UNIQUE_SLOT,  // slot of an array -> address, offset; unshares it in place
+  IR_LEND,         // object -> a token for the matching `unlend`; locks the field of `leaf`
+  IR_UNLEND,       // object, token
   IR_CHECK_UNLENT, // object, blame
   IR_CONSTANT,     // the leaves of the constant `callees[0]`, borrowed
 
-  IR_BUFFER_NEW,   // capacity, is zeroed, blame
-  IR_UNIQUE,       // buffer, offset, length -> buffer, offset
-  IR_RESERVE,      // buffer, offset, length, extra, blame -> buffer, offset
-  IR_TRIM,         // buffer, offset, count -> buffer; forgets those elements if it is unshared
-  IR_WRITABLE,     // the address of an unshared buffer
-  IR_WINDOW,       // address -> a buffer that passes for owned, and is never counted
-  IR_VIEW,         // buffer, offset, length, is window -> buffer, offset; borrows or keeps
-  IR_KEEP,         // a view that needs an owner of its own
-  IR_DISCARD,      // buffer, is window: ends it here, so that no view outlives it as a borrow
-  IR_COPY,         // address, offset, buffer, offset, count
-  IR_CLEAR,        // address, offset, count
-  IR_ROTATE,       // address, offset, from, to
+  IR_BUFFER_NEW, // capacity, is zeroed, blame
+  IR_UNIQUE,     // buffer, offset, length -> buffer, offset
+  IR_RESERVE,    // buffer, offset, length, extra, blame -> buffer, offset
+  IR_TRIM,       // buffer, offset, count -> buffer; forgets those elements if it is unshared
+  IR_WRITABLE,   // the address of an unshared buffer
+  IR_WINDOW,     // address -> a buffer that passes for owned, and is never counted
+  IR_VIEW,       // buffer, offset, length, is window -> buffer, offset; borrows or keeps
+  IR_KEEP,       // a view that needs an owner of its own
+  IR_DISCARD,    // buffer, is window: ends it here, so that no view outlives it as a borrow
+  IR_COPY,       // address, offset, buffer, offset, count
+  IR_CLEAR,      // address, offset, count
+  IR_ROTATE,     // address, offset, from, to
 
   IR_CALL,
   IR_FORK, // the arguments of all `callees` -> all their results
   IR_FORK_WANTED,
-  IR_NATIVE,         // the C function `text`; an array is three operands
-  IR_RUNTIME,        // the runtime's function `text`, on one object
-  IR_LOCAL_HOLE,     // the address of a zeroed local of type `leaf`
-  IR_FIELD_HOLE,     // slot -> its address
-  IR_FILL,           // address, value
-  IR_READ_HOLE,      // address -> the value, owned
+  IR_NATIVE,     // the C function `text`; an array is three operands
+  IR_RUNTIME,    // the runtime's function `text`, on one object
+  IR_LOCAL_HOLE, // the address of a zeroed local of type `leaf`
+  IR_FIELD_HOLE, // slot -> its address
+  IR_FILL,       // address, value
+  IR_READ_HOLE,  // address -> the value, owned
 
   IR_DUP,
   IR_DROP,
-  IR_FREEZE,        // gives up a cell that nobody will change; borrows of it stay intact
-  IR_OPEN,          // cell, fields: ends the cell, owns those loads, and lets go of its other buffers
+  IR_FREEZE, // gives up a cell that nobody will change; borrows of it stay intact
+  IR_OPEN,   // cell, fields: ends the cell, owns those loads, and lets go of its other buffers
   IR_KEEP_ALIVE,
 
   IR_JUMP,
@@ -209,8 +210,8 @@ struct IrInstruction {
   union {
     const char *text;
     const IrVariants *variants;
-    IrLayout *elements;   // unique slot: the layout of the array's buffer
-    IrValue *taken;       // store: what the same loan took from this slot
+    IrLayout *elements;    // unique slot: the layout of the array's buffer
+    IrValue *taken;        // store: what the same loan took from this slot
     IrInstruction *reused; // new: one of the `open`s of the cell that it takes over
     __int128 *cases;
   };
@@ -255,10 +256,10 @@ struct IrFunction {
 
 typedef struct {
   Arena *arena;
-  IrFunctions functions; // by id
-  VEC(IrLayout *) layouts; // by kind
-  IrFunction *entry;       // null if the program has no `main`
-  IrFunctions checked;     // `@inplace` functions, which are compiled even if nothing calls them
+  IrFunctions functions;    // by id
+  VEC(IrLayout *) layouts;  // by kind
+  IrFunction *entry;        // null if the program has no `main`
+  IrFunctions checked;      // `@inplace` functions, which are compiled even if nothing calls them
   IrFunctions initialisers; // of the constants that are read, in the order in which they run
   uint32_t class_field_count;
   Table constants, sites, buffer_layouts;
@@ -319,7 +320,8 @@ static inline IrValue *ir_argument(const IrValue *parameter, uint32_t predecesso
 }
 // The instruction that defines `value`, if it has this operation.
 static inline IrInstruction *ir_defined_by(const IrValue *value, IrOp op) {
-  return ir_is_variable(value) && value->definer && value->definer->op == op ? value->definer : NULL;
+  return ir_is_variable(value) && value->definer && value->definer->op == op ? value->definer
+                                                                             : NULL;
 }
 IrValue *ir_resolve(IrValue *value);
 static inline bool ir_is_integer_constant(const IrValue *value, __int128 integer) {
@@ -346,10 +348,11 @@ IrLayout *ir_known_callable(const IrValue *value);
 
 // Runs the body with `instruction` at each one in `function`. It may `continue`, but not `break`.
 #define IR_EACH_INSTRUCTION(instruction, function)                                                 \
-  VEC_EACH(instruction##_block, (function)->blocks)                                                \
-  VEC_EACH(instruction##_index, (function)->blocks.items[instruction##_block]->instructions)       \
-  for (IrInstruction * (instruction) =                                                             \
-           (function)->blocks.items[instruction##_block]->instructions.items[instruction##_index]; \
-       (instruction); (instruction) = NULL)
+  VEC_EACH (instruction##_block, (function)->blocks)                                               \
+    VEC_EACH (instruction##_index, (function)->blocks.items[instruction##_block]->instructions)    \
+      for (IrInstruction * (instruction) = (function)                                              \
+                                               ->blocks.items[instruction##_block]                 \
+                                               ->instructions.items[instruction##_index];          \
+           (instruction); (instruction) = NULL)
 
 #endif

@@ -39,11 +39,11 @@ IrLayout *ir_layout_new(IrProgram *program, IrLayoutForm form, const char *name)
 }
 
 void ir_layout_place(IrProgram *program, IrLayout *layout, IrTypes leaves) {
-  VEC_EACH(i, leaves) VEC_PUSH(program->arena, &layout->leaves, leaves.items[i]);
+  VEC_EACH (i, leaves) VEC_PUSH(program->arena, &layout->leaves, leaves.items[i]);
   layout->offsets = ARENA_ARRAY(program->arena, uint32_t, leaves.count);
   layout->end = layout->form == LAYOUT_BUFFER ? 0 : WY_HEADER_SIZE;
   for (size_t rank = 0; rank < sizeof STORAGE_ORDER / sizeof *STORAGE_ORDER; rank++) {
-    VEC_EACH(i, leaves) {
+    VEC_EACH (i, leaves) {
       if (leaves.items[i] != STORAGE_ORDER[rank]) continue;
       layout->offsets[i] = layout->end;
       layout->end += ir_type_size(leaves.items[i]);
@@ -71,7 +71,7 @@ uint32_t ir_layout_size(const IrLayout *layout) {
     return layout->end < WY_MIN_OBJECT_SIZE ? WY_MIN_OBJECT_SIZE : round_up(layout->end, 8);
   }
   uint32_t alignment = 1;
-  VEC_EACH(i, layout->leaves) {
+  VEC_EACH (i, layout->leaves) {
     uint32_t size = ir_type_size(layout->leaves.items[i]);
     if (size > alignment) alignment = size;
   }
@@ -80,12 +80,12 @@ uint32_t ir_layout_size(const IrLayout *layout) {
 
 uint32_t ir_layout_count(const IrLayout *layout, IrType type) {
   uint32_t count = 0;
-  VEC_EACH(i, layout->leaves) count += layout->leaves.items[i] == type;
+  VEC_EACH (i, layout->leaves) count += layout->leaves.items[i] == type;
   return count;
 }
 
 bool ir_layout_has_references(const IrLayout *layout) {
-  VEC_EACH(i, layout->leaves) {
+  VEC_EACH (i, layout->leaves) {
     if (ir_is_reference(layout->leaves.items[i])) return true;
   }
   return false;

@@ -5,7 +5,8 @@
 
 Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming) {
   MonoType *type = lower_type(lowerer, local->type);
-  Binding *binding = lower_bind(lowerer, local, lower_shift(incoming, lower_leaf_count(lowerer, type)));
+  Binding *binding =
+      lower_bind(lowerer, local, lower_shift(incoming, lower_leaf_count(lowerer, type)));
   if (local->is_inout) lower_bind_window(lowerer, binding, type, incoming);
   return binding;
 }
@@ -28,7 +29,7 @@ IrValues lower_body(Lowerer *lowerer, const Expr *body, MonoType *result_type) {
 void lower_return(Lowerer *lowerer, IrValues result, LocalVec parameters) {
   if (!lower_is_live(lowerer)) return;
   result = ir_values_copy(lowerer->arena, result);
-  VEC_EACH(i, parameters) {
+  VEC_EACH (i, parameters) {
     if (!parameters.items[i]->is_inout) continue;
     const Binding *binding = lower_binding(lowerer, parameters.items[i]);
     ir_values_append(lowerer->arena, &result, lower_binding_leaves(lowerer, binding));
@@ -42,7 +43,7 @@ static void lower_written_body(Lowering *lowering, Instance instance) {
   lowerer.function = function;
   IrValues incoming = *ir_parameters(instance.target);
   LocalVec parameters = {0};
-  VEC_EACH(i, function->parameters) {
+  VEC_EACH (i, function->parameters) {
     VEC_PUSH(lowering->arena, &parameters, function->parameters.items[i].local);
     lower_bind_parameter(&lowerer, VEC_LAST(parameters), &incoming);
   }
@@ -56,7 +57,8 @@ static IrFunction *lower_entry(Lowering *lowering, const Function *main) {
   IrFunction *entry = ir_function_new(lowering->ir, "start", NULL);
   entry->keeps_signature = true;
   Lowerer lowerer = lower_begin(lowering, entry, MONO_NO_TYPES);
-  lowerer.caller_blame = ir_site_value(lowering->ir, ir_site(lowering->ir, main->span, main->name, NULL));
+  lowerer.caller_blame =
+      ir_site_value(lowering->ir, ir_site(lowering->ir, main->span, main->name, NULL));
   // With no site of its own, the entry would give `main` no frame to be inlined into.
   lower_instance(lowering, main, MONO_NO_TYPES)->is_noinline = true;
   IrValues result = lower_invoke(&lowerer, main, MONO_NO_TYPES, IR_NO_VALUES);
@@ -77,7 +79,7 @@ static IrFunction *lower_entry(Lowering *lowering, const Function *main) {
 // What an `@inplace` function allocates may depend on its types and its closures, and such a one is
 // checked where it is used.
 static bool is_checked_alone(const Function *function) {
-  VEC_EACH(i, function->parameters) {
+  VEC_EACH (i, function->parameters) {
     if (function->parameters.items[i].local->type->kind == TYPE_FUNCTION) return false;
   }
   return function->is_inplace && function->body && function->type_parameter_count == 0;
@@ -85,8 +87,9 @@ static bool is_checked_alone(const Function *function) {
 
 static void report_too_large(Lowering *lowering, const Function *function) {
   const TypeDecl *decl = lowering->mono.too_large->decl;
-  Diag *diag = diag_error(lowering->diags, decl && !decl->span.source->is_std ? decl->span : function->span,
-                          "a value of this type has more than %d parts", MONO_LEAF_LIMIT);
+  Diag *diag =
+      diag_error(lowering->diags, decl && !decl->span.source->is_std ? decl->span : function->span,
+                 "a value of this type has more than %d parts", MONO_LEAF_LIMIT);
   diag_hint(diag, "keep its larger fields in an `Array` or a class");
 }
 
@@ -104,7 +107,8 @@ static bool lower_pending(Lowering *lowering) {
   return true;
 }
 
-IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, bool checks_contracts) {
+IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program,
+                         bool checks_contracts) {
   IrProgram *ir = ir_program_new(arena);
   Lowering lowering = {.arena = arena,
                        .diags = diags,
@@ -112,7 +116,7 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, boo
                        .mono = {.ir = ir, .program = program},
                        .checks_contracts = checks_contracts};
   if (program->main) ir->entry = lower_entry(&lowering, program->main);
-  VEC_EACH(i, program->functions) {
+  VEC_EACH (i, program->functions) {
     const Function *function = program->functions.items[i];
     if (is_checked_alone(function)) {
       VEC_PUSH(arena, &ir->checked, lower_instance(&lowering, function, MONO_NO_TYPES));
@@ -120,6 +124,6 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, boo
     }
   }
   if (!lower_pending(&lowering)) return ir;
-  VEC_EACH(i, ir->functions) ir_refresh(ir, ir->functions.items[i]);
+  VEC_EACH (i, ir->functions) ir_refresh(ir, ir->functions.items[i]);
   return ir;
 }

@@ -5,10 +5,10 @@ enum { FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF, LAST_CHARACTER = 0x10F
 
 const char *lower_operator_trait(Operator op) {
   static const char *const TRAITS[OPERATOR_NOT + 1] = {
-      [OPERATOR_ADD] = "Add",        [OPERATOR_SUBTRACT] = "Sub",   [OPERATOR_MULTIPLY] = "Mul",
-      [OPERATOR_DIVIDE] = "Div",     [OPERATOR_REMAINDER] = "Rem",  [OPERATOR_BIT_AND] = "BitAnd",
-      [OPERATOR_BIT_OR] = "BitOr",   [OPERATOR_BIT_XOR] = "BitXor", [OPERATOR_SHIFT_LEFT] = "Shl",
-      [OPERATOR_SHIFT_RIGHT] = "Shr", [OPERATOR_NEGATE] = "Neg",    [OPERATOR_NOT] = "Not",
+      [OPERATOR_ADD] = "Add",         [OPERATOR_SUBTRACT] = "Sub",   [OPERATOR_MULTIPLY] = "Mul",
+      [OPERATOR_DIVIDE] = "Div",      [OPERATOR_REMAINDER] = "Rem",  [OPERATOR_BIT_AND] = "BitAnd",
+      [OPERATOR_BIT_OR] = "BitOr",    [OPERATOR_BIT_XOR] = "BitXor", [OPERATOR_SHIFT_LEFT] = "Shl",
+      [OPERATOR_SHIFT_RIGHT] = "Shr", [OPERATOR_NEGATE] = "Neg",     [OPERATOR_NOT] = "Not",
   };
   return TRAITS[op];
 }
@@ -106,14 +106,16 @@ IrValue *lower_compare(Lowerer *lowerer, Operator op, MonoType *type, IrValues l
     return op == OPERATOR_EQUAL ? equal : ir_build_not(&lowerer->builder, equal);
   }
   IrValue *order = lower_invoke_trait(lowerer, "Ord", MONO_TYPES(type), left, right).items[0];
-  return lower_compare_scalars(lowerer, op, order, ir_integer(lowerer->ir, order->type, ORDER_EQUAL));
+  return lower_compare_scalars(lowerer, op, order,
+                               ir_integer(lowerer->ir, order->type, ORDER_EQUAL));
 }
 
 static IrValue *lies_within(Lowerer *lowerer, IrValue *value, __int128 low, __int128 high) {
   IrBuilder *builder = &lowerer->builder;
   IrValue *holds = lower_bool(lowerer, true);
   if (low > ir_type_min(value->type)) {
-    holds = ir_build_binary(builder, IR_LESS_EQUAL, ir_integer(lowerer->ir, value->type, low), value);
+    holds =
+        ir_build_binary(builder, IR_LESS_EQUAL, ir_integer(lowerer->ir, value->type, low), value);
   }
   if (high < ir_type_max(value->type)) {
     IrValue *limit = ir_integer(lowerer->ir, value->type, high);
@@ -130,7 +132,8 @@ static IrValue *float_fits(Lowerer *lowerer, IrValue *value, IrType to) {
   IrValue *below = ir_real(lowerer->ir, IR_F64, (double)(ir_type_min(to) - 1));
   IrValue *above = ir_real(lowerer->ir, IR_F64, (double)(ir_type_max(to) + 1));
   // One less than the lowest I64 rounds to the lowest itself.
-  IrValue *is_high_enough = ir_build_binary(builder, to == IR_I64 ? IR_LESS_EQUAL : IR_LESS, below, wide);
+  IrValue *is_high_enough =
+      ir_build_binary(builder, to == IR_I64 ? IR_LESS_EQUAL : IR_LESS, below, wide);
   return ir_build_binary(builder, IR_AND, is_high_enough,
                          ir_build_binary(builder, IR_LESS, wide, above));
 }
@@ -143,7 +146,8 @@ IrValue *lower_convert(Lowerer *lowerer, IrValue *value, MonoType *to) {
                         ? float_fits(lowerer, value, leaf)
                         : lies_within(lowerer, value, ir_type_min(leaf), ir_type_max(leaf));
     const char *name = to->decl->scalar == SCALAR_I64 ? "Int" : to->decl->name;
-    lower_check(lowerer, fits, arena_format(lowerer->arena, "the value does not fit in `%s`", name));
+    lower_check(lowerer, fits,
+                arena_format(lowerer->arena, "the value does not fit in `%s`", name));
   }
   IrValue *converted = ir_build_convert(builder, leaf, value);
   if (to->decl->scalar == SCALAR_CHAR) {
@@ -172,7 +176,7 @@ IrValues lower_operation(Lowerer *lowerer, const Expr *expr) {
   IrValues first = lower_expr(lowerer, left);
   IrValues second = right ? lower_expr(lowerer, right) : first;
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
-  return lower_one(lowerer,
-                   compares ? lower_compare(lowerer, op, lower_type(lowerer, left->type), first, second)
-                            : lower_arithmetic(lowerer, op, first.items[0], second.items[0]));
+  return lower_one(
+      lowerer, compares ? lower_compare(lowerer, op, lower_type(lowerer, left->type), first, second)
+                        : lower_arithmetic(lowerer, op, first.items[0], second.items[0]));
 }

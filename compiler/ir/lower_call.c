@@ -11,7 +11,7 @@ const Function *lower_prelude_function(const Lowerer *lowerer, const char *name)
 
 Signature lower_signature(Lowering *lowering, const Function *function, MonoTypes type_arguments) {
   Signature signature = {.result = mono_type(&lowering->mono, function->result, type_arguments)};
-  VEC_EACH(i, function->parameters) {
+  VEC_EACH (i, function->parameters) {
     const Local *local = function->parameters.items[i].local;
     MonoType *type = mono_type(&lowering->mono, local->type, type_arguments);
     VEC_PUSH(lowering->arena, &signature.parameters, (SignatureParameter){type, local->is_inout});
@@ -21,7 +21,7 @@ Signature lower_signature(Lowering *lowering, const Function *function, MonoType
 
 Signature lower_function_type_signature(Lowering *lowering, const MonoType *type) {
   Signature signature = {.result = type->result};
-  VEC_EACH(i, type->arguments) {
+  VEC_EACH (i, type->arguments) {
     bool is_inout = i < 64 && (type->inouts >> i & 1);
     VEC_PUSH(lowering->arena, &signature.parameters,
              (SignatureParameter){type->arguments.items[i], is_inout});
@@ -31,18 +31,19 @@ Signature lower_function_type_signature(Lowering *lowering, const MonoType *type
 
 static void add_results(Lowering *lowering, IrFunction *target, MonoType *type) {
   IrTypes leaves = mono_shape(&lowering->mono, type)->leaves;
-  VEC_EACH(i, leaves) VEC_PUSH(lowering->arena, &target->results, leaves.items[i]);
+  VEC_EACH (i, leaves) VEC_PUSH(lowering->arena, &target->results, leaves.items[i]);
 }
 
 void lower_declare(Lowering *lowering, IrFunction *target, Signature signature) {
   IrBlock *entry = target->blocks.items[0];
   add_results(lowering, target, signature.result);
-  VEC_EACH(i, signature.parameters) {
+  VEC_EACH (i, signature.parameters) {
     SignatureParameter parameter = signature.parameters.items[i];
     IrTypes leaves = mono_shape(&lowering->mono, parameter.type)->leaves;
-    VEC_EACH(leaf, leaves) ir_add_parameter(lowering->ir, entry, leaves.items[leaf], NULL);
+    VEC_EACH (leaf, leaves) ir_add_parameter(lowering->ir, entry, leaves.items[leaf], NULL);
     if (!parameter.is_inout) continue;
-    if (mono_is(parameter.type, DECL_ARRAY)) ir_add_parameter(lowering->ir, entry, IR_BOOL, "is_window");
+    if (mono_is(parameter.type, DECL_ARRAY))
+      ir_add_parameter(lowering->ir, entry, IR_BOOL, "is_window");
     add_results(lowering, target, parameter.type);
   }
   ir_add_parameter(lowering->ir, entry, IR_U32, "caller");
@@ -51,7 +52,7 @@ void lower_declare(Lowering *lowering, IrFunction *target, Signature signature) 
 Key lower_key(Lowering *lowering, const void *subject, MonoTypes types) {
   const void **parts = ARENA_ARRAY(lowering->arena, const void *, types.count + 1);
   parts[0] = subject;
-  VEC_EACH(i, types) parts[i + 1] = types.items[i];
+  VEC_EACH (i, types) parts[i + 1] = types.items[i];
   return (Key){parts, (types.count + (size_t)1) * sizeof *parts};
 }
 
@@ -78,7 +79,8 @@ IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTyp
     lower_declare(lowering, target, lower_signature(lowering, function, type_arguments));
   }
   Instance instance = {function, {0}, target};
-  VEC_EACH(i, type_arguments) VEC_PUSH(lowering->arena, &instance.type_arguments, type_arguments.items[i]);
+  VEC_EACH (i, type_arguments)
+    VEC_PUSH(lowering->arena, &instance.type_arguments, type_arguments.items[i]);
   VEC_PUSH(lowering->arena, &lowering->pending, instance);
   return target;
 }
@@ -91,7 +93,7 @@ IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues ar
 
 static const Impl *find_impl(const MonoType *type, const TypeDecl *trait) {
   if (type->kind != TYPE_NAMED) return NULL;
-  VEC_EACH(i, type->decl->impls) {
+  VEC_EACH (i, type->decl->impls) {
     if (type->decl->impls.items[i]->trait == trait) return type->decl->impls.items[i];
   }
   return NULL;
@@ -106,14 +108,14 @@ static void append_types(Lowerer *lowerer, MonoTypes *types, MonoTypes more, uin
   for (uint32_t i = from; i < more.count; i++) VEC_PUSH(lowerer->arena, types, more.items[i]);
 }
 
-static bool find_supertrait(Lowerer *lowerer, MonoType *self, MonoType *trait, const TypeDecl *sought,
-                            MonoTypes *found) {
+static bool find_supertrait(Lowerer *lowerer, MonoType *self, MonoType *trait,
+                            const TypeDecl *sought, MonoTypes *found) {
   *found = MONO_NO_TYPES;
   VEC_PUSH(lowerer->arena, found, self);
   append_types(lowerer, found, trait->arguments, 0);
   if (trait->decl == sought) return true;
   MonoTypes supertraits = mono_types(lowerer->mono, trait->decl->supertraits, *found);
-  VEC_EACH(i, supertraits) {
+  VEC_EACH (i, supertraits) {
     if (find_supertrait(lowerer, self, supertraits.items[i], sought, found)) return true;
   }
   return false;
@@ -128,7 +130,8 @@ MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl
   ASSERT(impl, "a type implements the trait whose method it has");
   arguments = MONO_NO_TYPES;
   VEC_PUSH(lowerer->arena, &arguments, self);
-  append_types(lowerer, &arguments, mono_types(lowerer->mono, impl->trait_arguments, self->arguments), 0);
+  append_types(lowerer, &arguments,
+               mono_types(lowerer->mono, impl->trait_arguments, self->arguments), 0);
   return arguments;
 }
 
@@ -137,8 +140,9 @@ static IrValues invoke_method(Lowerer *lowerer, const Function *method, MonoType
   MonoType *self = type_arguments.items[0];
   const Function *own = lower_own_method(self, method->owner, method->method_index);
   if (own && own != method) {
-    MonoTypes owners = own->owner->kind == DECL_TRAIT ? lower_trait_arguments(lowerer, self, own->owner)
-                                                      : self->arguments;
+    MonoTypes owners = own->owner->kind == DECL_TRAIT
+                           ? lower_trait_arguments(lowerer, self, own->owner)
+                           : self->arguments;
     MonoTypes own_arguments = {0};
     append_types(lowerer, &own_arguments, owners, 0);
     append_types(lowerer, &own_arguments, type_arguments, 1 + method->owner->parameter_count);
@@ -158,7 +162,8 @@ IrValues lower_invoke(Lowerer *lowerer, const Function *function, MonoTypes type
   if (function->kind == FUNCTION_INTRINSIC) {
     return lower_intrinsic(lowerer, function, type_arguments, arguments);
   }
-  if (function->kind == FUNCTION_NATIVE) return lower_native(lowerer, function, type_arguments, arguments);
+  if (function->kind == FUNCTION_NATIVE)
+    return lower_native(lowerer, function, type_arguments, arguments);
   if (function->owner && function->owner->kind == DECL_TRAIT) {
     return invoke_method(lowerer, function, type_arguments, arguments);
   }
@@ -223,7 +228,7 @@ static void fill_default(Lowerer *lowerer, Operands *operands, uint32_t position
 
 static IrValues pass_operands(Lowerer *lowerer, Operands *operands, ArgumentVec arguments) {
   Loan **loans = lower_open_loans(lowerer, operands->paths.items, operands->paths.count);
-  VEC_EACH(i, arguments) {
+  VEC_EACH (i, arguments) {
     if (!arguments.items[i].is_inout) continue;
     uint32_t position = arguments.items[i].position;
     operands->loans[position] = *loans++;
@@ -254,8 +259,9 @@ static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
   MonoTypes type_arguments =
       mono_types(lowerer->mono, expr->call.callee.type_arguments, lowerer->type_arguments);
   Operands operands = evaluate_operands(lowerer, expr->call.arguments, function->parameters.count);
-  VEC_EACH(i, function->parameters) {
-    fill_default(lowerer, &operands, i, function->parameters.items[i].default_value, type_arguments);
+  VEC_EACH (i, function->parameters) {
+    fill_default(lowerer, &operands, i, function->parameters.items[i].default_value,
+                 type_arguments);
   }
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   IrValues arguments = pass_operands(lowerer, &operands, expr->call.arguments);
@@ -270,7 +276,8 @@ static IrValues call_value(Lowerer *lowerer, const Expr *expr) {
   Operands operands = evaluate_operands(lowerer, expr->call.arguments, expr->call.arguments.count);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   MonoType *type = lower_type(lowerer, expr->call.value->type);
-  IrValues arguments = joined(lowerer, closure, pass_operands(lowerer, &operands, expr->call.arguments));
+  IrValues arguments =
+      joined(lowerer, closure, pass_operands(lowerer, &operands, expr->call.arguments));
   IrValues results =
       lower_call_with_blame(lowerer, lower_closure_dispatcher(lowerer->lowering, type), arguments);
   if (type->result->kind == TYPE_NEVER) ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
@@ -279,7 +286,8 @@ static IrValues call_value(Lowerer *lowerer, const Expr *expr) {
 
 IrValues lower_call(Lowerer *lowerer, const Expr *expr) {
   uint32_t outer_slots = lowerer->slots.count;
-  IrValues result = expr->kind == EXPR_CALL ? call_function(lowerer, expr) : call_value(lowerer, expr);
+  IrValues result =
+      expr->kind == EXPR_CALL ? call_function(lowerer, expr) : call_value(lowerer, expr);
   lowerer->slots.count = outer_slots;
   return result;
 }
@@ -288,7 +296,7 @@ IrValues lower_construct(Lowerer *lowerer, const Expr *expr) {
   MonoType *type = lower_type(lowerer, expr->type);
   const Variant *variant = &type->decl->variants.items[expr->construct.variant];
   Operands operands = evaluate_operands(lowerer, expr->construct.arguments, variant->fields.count);
-  VEC_EACH(i, variant->fields) {
+  VEC_EACH (i, variant->fields) {
     fill_default(lowerer, &operands, i, variant->fields.items[i].default_value, type->arguments);
   }
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;

@@ -9,7 +9,7 @@ typedef struct {
 } Evaluation;
 
 static bool is_endless(const Expr *quantifier) {
-  VEC_EACH(i, quantifier->quantifier.binders) {
+  VEC_EACH (i, quantifier->quantifier.binders) {
     const Binder *binder = &quantifier->quantifier.binders.items[i];
     if (!binder->iterator && !(binder->low && binder->high)) return true;
   }
@@ -59,7 +59,8 @@ static IrValue *evaluate(Lowerer *lowerer, const Expr *expr) {
 // The conjunction of those conjuncts that can be evaluated.
 static IrValue *evaluate_claim(Lowerer *lowerer, const Expr *claim) {
   if (lower_can_evaluate(lowerer, claim)) return evaluate(lowerer, claim);
-  if (claim->kind != EXPR_BINARY || claim->operation.op != OPERATOR_AND) return lower_bool(lowerer, true);
+  if (claim->kind != EXPR_BINARY || claim->operation.op != OPERATOR_AND)
+    return lower_bool(lowerer, true);
   Join done = lower_join(lowerer);
   Join failed = lower_join(lowerer);
   lower_require(lowerer, evaluate_claim(lowerer, claim->operation.left), &failed);
@@ -95,7 +96,7 @@ static void check_claim(Lowerer *lowerer, IrValue *holds, const char *keyword, S
 
 void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame) {
   if (!lowerer->lowering->checks_contracts) return;
-  VEC_EACH(i, clauses) {
+  VEC_EACH (i, clauses) {
     const Expr *clause = clauses.items[i];
     check_claim(lowerer, evaluate_claim(lowerer, clause), keyword, clause->span, blame);
   }
@@ -116,7 +117,8 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   Join passed = lower_join(lowerer);
   lower_require(lowerer, ir_build_not(&lowerer->builder, holds), &passed);
   static const char PREFIX[] = "`assert` failed: ";
-  IrValues reason = lower_as(lowerer, expr->assertion.message, mono_prelude_type(lowerer->mono, "String"));
+  IrValues reason =
+      lower_as(lowerer, expr->assertion.message, mono_prelude_type(lowerer->mono, "String"));
   IrValues message = lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES,
                                           lower_string(lowerer, PREFIX, sizeof PREFIX - 1), reason);
   VEC_PUSH(lowerer->arena, &message, lower_blame(lowerer));
@@ -125,12 +127,13 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
 }
 
 static void remember(Lowerer *lowerer, const void *key, IrValues value) {
-  table_put_pointer(lowerer->arena, &lowerer->olds, key, arena_copy(lowerer->arena, &value, sizeof value));
+  table_put_pointer(lowerer->arena, &lowerer->olds, key,
+                    arena_copy(lowerer->arena, &value, sizeof value));
 }
 
 // `old` of values is evaluated late, from a snapshot of the parameters, since it may use a
-// quantifier's variable or be defined only under a condition. An object has no snapshot, so `old` of
-// anything that can reach one is evaluated now.
+// quantifier's variable or be defined only under a condition. An object has no snapshot, so `old`
+// of anything that can reach one is evaluated now.
 static void evaluate_olds_of_objects(void *context, Expr *expr) {
   Lowerer *lowerer = context;
   if (expr->kind != EXPR_OLD) {
@@ -139,7 +142,7 @@ static void evaluate_olds_of_objects(void *context, Expr *expr) {
   }
   LocalVec locals = walk_free_locals(lowerer->arena, expr);
   bool reaches_object = false;
-  VEC_EACH(i, locals) {
+  VEC_EACH (i, locals) {
     if (!lower_binding(lowerer, locals.items[i])) return;
     reaches_object |= !mono_is_sendable(lowerer->mono, lower_type(lowerer, locals.items[i]->type));
   }
@@ -160,14 +163,14 @@ IrValues lower_old(Lowerer *lowerer, const Expr *expr) {
 
 static void enter_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
   (void)result;
-  VEC_EACH(i, contract->parameters) {
+  VEC_EACH (i, contract->parameters) {
     const Local *local = contract->parameters.items[i].local;
     if (local->is_inout) remember(lowerer, local, lower_read_local(lowerer, local));
   }
   lower_clauses(lowerer, contract->requires, "requires", lowerer->caller_blame);
   if (contract == lowerer->function) evaluate_olds_of_objects(lowerer, contract->body);
   if (!lowerer->lowering->checks_contracts) return;
-  VEC_EACH(i, contract->ensures) evaluate_olds_of_objects(lowerer, contract->ensures.items[i]);
+  VEC_EACH (i, contract->ensures) evaluate_olds_of_objects(lowerer, contract->ensures.items[i]);
 }
 
 static void leave_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
@@ -177,16 +180,19 @@ static void leave_contract(Lowerer *lowerer, const Function *contract, IrValues 
 
 typedef void ContractVisitor(Lowerer *lowerer, const Function *contract, IrValues result);
 
-// Visits a trait's method with its parameters standing for those of the function that implements it.
+// Visits a trait's method with its parameters standing for those of the function that implements
+// it.
 static void visit_inherited(Lowerer *lowerer, const Function *declared, IrValues result,
                             ContractVisitor *visit) {
   const Function *function = lowerer->function;
   MonoTypes own = lowerer->type_arguments;
   uint32_t owner_count = function->owner->parameter_count;
-  MonoType *self = mono_named(lowerer->mono, function->owner, (MonoTypes){own.items, owner_count, 0});
+  MonoType *self =
+      mono_named(lowerer->mono, function->owner, (MonoTypes){own.items, owner_count, 0});
   MonoTypes inherited = lower_trait_arguments(lowerer, self, declared->owner);
-  for (uint32_t i = owner_count; i < own.count; i++) VEC_PUSH(lowerer->arena, &inherited, own.items[i]);
-  VEC_EACH(i, declared->parameters) {
+  for (uint32_t i = owner_count; i < own.count; i++)
+    VEC_PUSH(lowerer->arena, &inherited, own.items[i]);
+  VEC_EACH (i, declared->parameters) {
     table_put_pointer(lowerer->arena, &lowerer->bindings, declared->parameters.items[i].local,
                       lower_binding(lowerer, function->parameters.items[i].local));
   }
@@ -198,26 +204,29 @@ static void visit_inherited(Lowerer *lowerer, const Function *declared, IrValues
 static void visit_contracts(Lowerer *lowerer, IrValues result, ContractVisitor *visit) {
   const Function *function = lowerer->function;
   if (function->owner && function->owner->kind != DECL_TRAIT) {
-    VEC_EACH(i, function->owner->impls) {
+    VEC_EACH (i, function->owner->impls) {
       const Impl *impl = function->owner->impls.items[i];
-      VEC_EACH(m, impl->methods) {
+      VEC_EACH (m, impl->methods) {
         const Function *declared = impl->trait->methods.items[m];
         bool has_contract = declared->requires.count || declared->ensures.count;
-        if (impl->methods.items[m] == function && has_contract) visit_inherited(lowerer, declared, result, visit);
+        if (impl->methods.items[m] == function && has_contract)
+          visit_inherited(lowerer, declared, result, visit);
       }
     }
   }
   visit(lowerer, function, result);
 }
 
-void lower_function_entry(Lowerer *lowerer) { visit_contracts(lowerer, IR_NO_VALUES, enter_contract); }
+void lower_function_entry(Lowerer *lowerer) {
+  visit_contracts(lowerer, IR_NO_VALUES, enter_contract);
+}
 
 void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
   if (!lowerer->lowering->checks_contracts) return;
   MonoTypes outer = lowerer->type_arguments;
   const Function *outer_function = lowerer->function;
   lowerer->type_arguments = type->arguments;
-  VEC_EACH(i, type->decl->invariants) {
+  VEC_EACH (i, type->decl->invariants) {
     const Function *invariant = type->decl->invariants.items[i];
     // An invariant that builds a value of its own type would otherwise be expanded for ever.
     if (outer_function == invariant) break;
@@ -234,7 +243,7 @@ static void find_class_write(void *context, Expr *expr) {
   bool *writes = context;
   if (expr->kind == EXPR_ASSIGN) *writes |= !walk_place_root(expr->assign.place);
   if (expr->kind == EXPR_CALL || expr->kind == EXPR_CALL_VALUE) {
-    VEC_EACH(i, expr->call.arguments) {
+    VEC_EACH (i, expr->call.arguments) {
       const Argument *argument = &expr->call.arguments.items[i];
       *writes |= argument->is_inout && !walk_place_root(argument->value);
     }
@@ -256,19 +265,21 @@ void lower_function_exit(Lowerer *lowerer, IrValues result) {
   visit_contracts(lowerer, result, leave_contract);
   if (function->has_self && function->owner->invariants.count && may_change_self(function)) {
     const Local *self = function->parameters.items[0].local;
-    lower_type_invariants(lowerer, lower_type(lowerer, self->type), lower_read_local(lowerer, self));
+    lower_type_invariants(lowerer, lower_type(lowerer, self->type),
+                          lower_read_local(lowerer, self));
   }
 }
 
 IrValues lower_measures(Lowerer *lowerer, ExprVec measures) {
   IrValues values = {0};
   if (!lowerer->lowering->checks_contracts || !lower_is_live(lowerer)) return values;
-  VEC_EACH(i, measures) {
+  VEC_EACH (i, measures) {
     MonoType *type = lower_type(lowerer, measures.items[i]->type);
     if (!mono_is(type, DECL_SCALAR) || type->decl->scalar > SCALAR_U64) return values;
     if (!lower_can_evaluate(lowerer, measures.items[i])) return values;
   }
-  VEC_EACH(i, measures) VEC_PUSH(lowerer->arena, &values, lower_exact_wide(lowerer, measures.items[i]));
+  VEC_EACH (i, measures)
+    VEC_PUSH(lowerer->arena, &values, lower_exact_wide(lowerer, measures.items[i]));
   return values;
 }
 
@@ -280,7 +291,8 @@ void lower_check_decrease(Lowerer *lowerer, ExprVec measures, IrValues before) {
   IrValue *holds = lower_bool(lowerer, false);
   for (uint32_t i = after.count; i-- > 0;) {
     IrValue *falls = ir_build_binary(builder, IR_LESS, after.items[i], before.items[i]);
-    IrValue *had_room = ir_build_binary(builder, IR_LESS_EQUAL, ir_zero(lowerer->ir, IR_I128), before.items[i]);
+    IrValue *had_room =
+        ir_build_binary(builder, IR_LESS_EQUAL, ir_zero(lowerer->ir, IR_I128), before.items[i]);
     IrValue *stays = ir_build_binary(builder, IR_EQUAL, after.items[i], before.items[i]);
     holds = ir_build_binary(builder, IR_OR, ir_build_binary(builder, IR_AND, falls, had_room),
                             ir_build_binary(builder, IR_AND, stays, holds));

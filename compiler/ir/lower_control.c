@@ -57,7 +57,7 @@ static bool is_skipped_ghost(Lowerer *lowerer, const Expr *value) {
 static void lower_let(Lowerer *lowerer, const Expr *let) {
   if (let->let.is_ghost && is_skipped_ghost(lowerer, let->let.value)) {
     LocalVec locals = lower_pattern_locals(lowerer, let->let.pattern);
-    VEC_EACH(i, locals) lower_bind_unavailable(lowerer, locals.items[i]);
+    VEC_EACH (i, locals) lower_bind_unavailable(lowerer, locals.items[i]);
     return;
   }
   IrValues value = lower_expr(lowerer, let->let.value);
@@ -78,7 +78,8 @@ static void lower_let(Lowerer *lowerer, const Expr *let) {
 }
 
 static bool skips_ghost_assignment(Lowerer *lowerer, const Expr *statement) {
-  const Local *root = statement->kind == EXPR_ASSIGN ? walk_place_root(statement->assign.place) : NULL;
+  const Local *root =
+      statement->kind == EXPR_ASSIGN ? walk_place_root(statement->assign.place) : NULL;
   if (!root || !root->is_ghost || !is_skipped_ghost(lowerer, statement)) return false;
   lower_bind_unavailable(lowerer, root);
   return true;
@@ -87,7 +88,7 @@ static bool skips_ghost_assignment(Lowerer *lowerer, const Expr *statement) {
 IrValues lower_block(Lowerer *lowerer, const Expr *expr) {
   uint32_t outer_slots = lowerer->slots.count;
   const Cleanup *outer_cleanups = lowerer->cleanups;
-  VEC_EACH(i, expr->block.statements) {
+  VEC_EACH (i, expr->block.statements) {
     const Expr *statement = expr->block.statements.items[i];
     if (statement->kind == EXPR_LET) {
       lower_let(lowerer, statement);
@@ -150,7 +151,8 @@ void lower_while(Lowerer *lowerer, const Expr *expr) {
   const Expr *subject = expr->loop.subject;
   if (expr->loop.pattern) {
     IrValues value = lower_expr(lowerer, subject);
-    lower_pattern(lowerer, expr->loop.pattern, lower_type(lowerer, subject->type), value, &done.join);
+    lower_pattern(lowerer, expr->loop.pattern, lower_type(lowerer, subject->type), value,
+                  &done.join);
   } else if (subject) {
     lower_condition(lowerer, subject, &done.join);
   }
@@ -192,7 +194,8 @@ static void advance_counter(Lowerer *lowerer, const Counter *counter) {
   if (counter->is_inclusive) {
     // The range may end at the type's limit, where there is no next index.
     IrValue *limit = ir_integer(lowerer->ir, index->type, ir_type_max(index->type));
-    lower_require(lowerer, ir_build_binary(&lowerer->builder, IR_LESS, index, limit), counter->done);
+    lower_require(lowerer, ir_build_binary(&lowerer->builder, IR_LESS, index, limit),
+                  counter->done);
   }
   Operator add = counter->high ? OPERATOR_WRAPPING_ADD : OPERATOR_ADD;
   IrValue *one = ir_integer(lowerer->ir, index->type, 1);
@@ -220,14 +223,14 @@ void lower_for_range(Lowerer *lowerer, const Expr *expr) {
 static void gather_element(Lowerer *lowerer, const Pattern *pattern, IrValue **leaves) {
   if (pattern->kind == PATTERN_BIND) {
     IrValues now = lower_binding_leaves(lowerer, lower_binding(lowerer, pattern->local));
-    VEC_EACH(i, now) leaves[i] = now.items[i];
+    VEC_EACH (i, now) leaves[i] = now.items[i];
     return;
   }
   MonoType *type = lower_type(lowerer, pattern->type);
   bool has_parts = pattern->kind == PATTERN_TUPLE || pattern->kind == PATTERN_VARIANT;
   if (!has_parts || mono_shape(lowerer->mono, type)->kind != SHAPE_RECORD) return;
   const uint32_t *starts = mono_payload(lowerer->mono, type, 0)->field_starts;
-  VEC_EACH(i, pattern->children) {
+  VEC_EACH (i, pattern->children) {
     gather_element(lowerer, pattern->children.items[i], leaves + starts[i]);
   }
 }

@@ -41,8 +41,10 @@ static IrValues order_scalars(Lowerer *lowerer, IrValue *left, IrValue *right) {
                                 IR_VALUES(ir_build_convert(builder, IR_F64, left)),
                                 IR_VALUES(ir_build_convert(builder, IR_F64, right)));
   }
-  IrValue *is_above = ir_build_convert(builder, IR_U8, ir_build_binary(builder, IR_LESS, right, left));
-  IrValue *reaches = ir_build_convert(builder, IR_U8, ir_build_binary(builder, IR_LESS_EQUAL, right, left));
+  IrValue *is_above =
+      ir_build_convert(builder, IR_U8, ir_build_binary(builder, IR_LESS, right, left));
+  IrValue *reaches =
+      ir_build_convert(builder, IR_U8, ir_build_binary(builder, IR_LESS_EQUAL, right, left));
   return lower_one(lowerer, ir_build_binary(builder, IR_ADD, is_above, reaches));
 }
 
@@ -64,7 +66,8 @@ static IrValues apply_operator(Lowerer *lowerer, const Function *method, IrValue
   for (Operator op = 0; op <= OPERATOR_NOT; op++) {
     const char *trait = lower_operator_trait(op);
     if (trait && belongs_to(lowerer, method, trait)) {
-      return lower_one(lowerer, lower_arithmetic(lowerer, op, arguments.items[0], VEC_LAST(arguments)));
+      return lower_one(lowerer,
+                       lower_arithmetic(lowerer, op, arguments.items[0], VEC_LAST(arguments)));
     }
   }
   UNREACHABLE("a method with no body is one that the compiler knows");
@@ -83,7 +86,8 @@ IrValues lower_built_in_method(Lowerer *lowerer, const Function *method, MonoTyp
       return lower_one(lowerer, ir_build_binary(&lowerer->builder, IR_EQUAL, order, equal));
     }
     if (is_scalar || has_only_identity(type)) {
-      return lower_one(lowerer, ir_build_binary(&lowerer->builder, IR_EQUAL, self.items[0], rest.items[0]));
+      return lower_one(lowerer,
+                       ir_build_binary(&lowerer->builder, IR_EQUAL, self.items[0], rest.items[0]));
     }
   } else if (belongs_to(lowerer, method, "Ord")) {
     if (is_scalar) return order_scalars(lowerer, self.items[0], rest.items[0]);
@@ -120,20 +124,23 @@ static IrValues field_of(const Derivation *derivation, IrValues leaves, uint32_t
 
 // Returns `verdict` unless it is `undecided`.
 static void return_if_decided(Lowerer *lowerer, IrValue *verdict, IrValue *undecided) {
-  IrValue *is_decided = ir_build_not(&lowerer->builder, ir_build_binary(&lowerer->builder, IR_EQUAL, verdict, undecided));
+  IrValue *is_decided = ir_build_not(
+      &lowerer->builder, ir_build_binary(&lowerer->builder, IR_EQUAL, verdict, undecided));
   IrBlock *go_on = ir_build_if(&lowerer->builder, is_decided);
   ir_build(&lowerer->builder, IR_RETURN, IR_VALUES(verdict));
   lowerer->builder.block = go_on;
 }
 
-static IrValues compare_fields(const Derivation *derivation, const char *trait, IrValue *undecided) {
+static IrValues compare_fields(const Derivation *derivation, const char *trait,
+                               IrValue *undecided) {
   Lowerer *lowerer = derivation->lowerer;
   IrValues others = lower_unpack(lowerer, derivation->type, derivation->variant, derivation->other);
   IrValue *verdict = undecided;
-  VEC_EACH(i, derivation->fields) {
+  VEC_EACH (i, derivation->fields) {
     if (i > 0) return_if_decided(lowerer, verdict, undecided);
     verdict = lower_invoke_trait(lowerer, trait, MONO_TYPES(derivation->fields.items[i]),
-                                 field_of(derivation, derivation->leaves, i), field_of(derivation, others, i))
+                                 field_of(derivation, derivation->leaves, i),
+                                 field_of(derivation, others, i))
                   .items[0];
   }
   return lower_one(lowerer, verdict);
@@ -149,7 +156,7 @@ static IrValues derive_cmp(const Derivation *derivation) {
 
 static IrValues derive_hash(const Derivation *derivation) {
   IrValues state = derivation->other;
-  VEC_EACH(i, derivation->fields) {
+  VEC_EACH (i, derivation->fields) {
     state = lower_invoke_trait(derivation->lowerer, "Hash", MONO_TYPES(derivation->fields.items[i]),
                                field_of(derivation, derivation->leaves, i), state);
   }
@@ -164,10 +171,11 @@ static IrValues derive_render(const Derivation *derivation) {
   uint32_t count = derivation->fields.count;
   if (count == 0) {
     bool is_bare = mono_is(derivation->type, DECL_ENUM);
-    return append_text(lowerer, derivation->other, arena_format(lowerer->arena, "%s%s", name, is_bare ? "" : "()"));
+    return append_text(lowerer, derivation->other,
+                       arena_format(lowerer->arena, "%s%s", name, is_bare ? "" : "()"));
   }
   IrValues out = derivation->other;
-  VEC_EACH(i, derivation->fields) {
+  VEC_EACH (i, derivation->fields) {
     const char *label = variant ? variant->fields.items[i].name : NULL;
     out = append_text(lowerer, out,
                       arena_format(lowerer->arena, "%s%s%s%s", i ? "" : name, i ? ", " : "(",
@@ -201,7 +209,8 @@ static void derive_variants(Lowerer *lowerer, MonoType *type, IrValues self, IrV
   }
   __int128 *cases = ARENA_ARRAY(lowerer->arena, __int128, count);
   for (uint32_t i = 0; i < count; i++) cases[i] = i;
-  IrBlock **blocks = ir_build_switch(&lowerer->builder, lower_tag(lowerer, type, self), cases, count - 1);
+  IrBlock **blocks =
+      ir_build_switch(&lowerer->builder, lower_tag(lowerer, type, self), cases, count - 1);
   for (uint32_t i = 0; i < count; i++) {
     lowerer->builder.block = blocks[i];
     ir_build(&lowerer->builder, IR_RETURN, derive_variant(lowerer, type, i, self, other, derive));
@@ -211,17 +220,19 @@ static void derive_variants(Lowerer *lowerer, MonoType *type, IrValues self, IrV
 // Objects may form cycles, so one that is already being printed is cut short.
 static void render_object(Lowerer *lowerer, MonoType *type, IrValues self, IrValues out) {
   IrBuilder *builder = &lowerer->builder;
-  IrBlock *repeated = ir_build_if(builder, call_runtime(lowerer, "wy_enter_object", IR_BOOL, self.items[0]));
+  IrBlock *repeated =
+      ir_build_if(builder, call_runtime(lowerer, "wy_enter_object", IR_BOOL, self.items[0]));
   IrValues rendered = derive_variant(lowerer, type, 0, self, out, derive_render);
   ir_build(builder, IR_RUNTIME, self)->text = "wy_leave_object";
   ir_build(builder, IR_RETURN, rendered);
   builder->block = repeated;
-  ir_build(builder, IR_RETURN, append_text(lowerer, out, arena_format(lowerer->arena, "%s(...)", type->decl->name)));
+  ir_build(builder, IR_RETURN,
+           append_text(lowerer, out, arena_format(lowerer->arena, "%s(...)", type->decl->name)));
 }
 
 static bool has_fields(const MonoType *type) {
   if (!mono_is(type, DECL_ENUM)) return true;
-  VEC_EACH(i, type->decl->variants) {
+  VEC_EACH (i, type->decl->variants) {
     if (type->decl->variants.items[i].fields.count) return true;
   }
   return false;
@@ -237,7 +248,8 @@ static void derive_comparison(Lowerer *lowerer, MonoType *type, IrValues self, I
     ir_build(&lowerer->builder, IR_RETURN, IR_VALUES(verdict));
     return;
   }
-  return_if_decided(lowerer, verdict, ir_integer(lowerer->ir, verdict->type, is_order ? ORDER_EQUAL : true));
+  return_if_decided(lowerer, verdict,
+                    ir_integer(lowerer->ir, verdict->type, is_order ? ORDER_EQUAL : true));
   derive_variants(lowerer, type, self, other, is_order ? derive_cmp : derive_eq);
 }
 
@@ -253,7 +265,8 @@ void lower_derived_body(Lowering *lowering, Instance instance) {
   } else if (belongs_to(&lowerer, method, "Render")) {
     derive_variants(&lowerer, type, self, other, derive_render);
   } else if (belongs_to(&lowerer, method, "Hash")) {
-    if (mono_is(type, DECL_ENUM)) other = hash_leaf(&lowerer, lower_tag(&lowerer, type, self), other);
+    if (mono_is(type, DECL_ENUM))
+      other = hash_leaf(&lowerer, lower_tag(&lowerer, type, self), other);
     derive_variants(&lowerer, type, self, other, derive_hash);
   } else {
     derive_comparison(&lowerer, type, self, other, belongs_to(&lowerer, method, "Ord"));

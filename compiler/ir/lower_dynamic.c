@@ -53,7 +53,8 @@ static IrLayout *callable_layout(Lowering *lowering, const char *name, IrTypes l
   return layout;
 }
 
-static void add_case(Lowering *lowering, IrFunction *dispatcher, IrLayout *layout, IrFunction *entry) {
+static void add_case(Lowering *lowering, IrFunction *dispatcher, IrLayout *layout,
+                     IrFunction *entry) {
   VEC_PUSH(lowering->arena, &dispatcher->cases, (IrDispatchCase){layout, entry});
 }
 
@@ -64,20 +65,22 @@ static IrValues open_callable(Lowerer *lowerer, IrLayout *layout, IrValues *inco
 
 IrValues lower_read_captures(Lowerer *lowerer, LocalVec locals) {
   IrValues leaves = {0};
-  VEC_EACH(i, locals) {
+  VEC_EACH (i, locals) {
     if (lower_binding(lowerer, locals.items[i])->is_unavailable) continue;
     ir_values_append(lowerer->arena, &leaves, lower_read_local(lowerer, locals.items[i]));
   }
   return leaves;
 }
 
-void lower_bind_captures(Lowerer *inner, const Lowerer *outer, LocalVec locals, IrValues *incoming) {
-  VEC_EACH(i, locals) {
+void lower_bind_captures(Lowerer *inner, const Lowerer *outer, LocalVec locals,
+                         IrValues *incoming) {
+  VEC_EACH (i, locals) {
     const Local *local = locals.items[i];
     if (lower_binding(outer, local)->is_unavailable) {
       lower_bind_unavailable(inner, local);
     } else {
-      lower_bind(inner, local, lower_shift(incoming, lower_leaf_count(inner, lower_type(inner, local->type))));
+      lower_bind(inner, local,
+                 lower_shift(incoming, lower_leaf_count(inner, lower_type(inner, local->type))));
     }
   }
 }
@@ -88,18 +91,19 @@ IrValues lower_closure(Lowerer *lowerer, const Expr *expr) {
   LocalVec captured = walk_free_locals(lowerer->arena, expr);
   IrValues captures = lower_read_captures(lowerer, captured);
   IrTypes leaves = {0};
-  VEC_EACH(i, captures) VEC_PUSH(lowerer->arena, &leaves, captures.items[i]->type);
+  VEC_EACH (i, captures) VEC_PUSH(lowerer->arena, &leaves, captures.items[i]->type);
   IrLayout *layout = callable_layout(lowering, "closure", leaves);
 
   const char *name = arena_format(lowerer->arena, "closure in %s", lowerer->builder.function->name);
-  IrFunction *entry = declare_entry(lowering, name, ir_site(lowerer->ir, expr->span, name, NULL), type);
+  IrFunction *entry =
+      declare_entry(lowering, name, ir_site(lowerer->ir, expr->span, name, NULL), type);
   add_case(lowering, lower_closure_dispatcher(lowering, type), layout, entry);
   Lowerer inner = lower_begin_inside(lowerer, entry);
   IrValues incoming = *ir_parameters(entry);
   IrValues loaded = open_callable(&inner, layout, &incoming);
   lower_bind_captures(&inner, lowerer, captured, &loaded);
   LocalVec parameters = expr->closure.parameters;
-  VEC_EACH(i, parameters) lower_bind_parameter(&inner, parameters.items[i], &incoming);
+  VEC_EACH (i, parameters) lower_bind_parameter(&inner, parameters.items[i], &incoming);
   lower_return(&inner, lower_body(&inner, expr->closure.body, type->result), parameters);
   return lower_one(lowerer, ir_build_new(&lowerer->builder, layout, captures));
 }
@@ -113,7 +117,8 @@ IrValues lower_function_value(Lowerer *lowerer, const Expr *expr) {
   Lowering *lowering = lowerer->lowering;
   const Function *function = expr->callee.function;
   MonoType *type = lower_type(lowerer, expr->type);
-  MonoTypes type_arguments = mono_types(lowerer->mono, expr->callee.type_arguments, lowerer->type_arguments);
+  MonoTypes type_arguments =
+      mono_types(lowerer->mono, expr->callee.type_arguments, lowerer->type_arguments);
   MonoTypes identity = type_arguments;
   identity.capacity = 0;
   VEC_PUSH(lowerer->arena, &identity, type);
@@ -129,7 +134,8 @@ IrValues lower_function_value(Lowerer *lowerer, const Expr *expr) {
     IrValues incoming = *ir_parameters(entry);
     lower_shift(&incoming, 1);
     IrValues results = lower_invoke(&inner, function, type_arguments, without_blame(incoming));
-    ir_build(&inner.builder, results.count == entry->results.count ? IR_RETURN : IR_UNREACHABLE, results);
+    ir_build(&inner.builder, results.count == entry->results.count ? IR_RETURN : IR_UNREACHABLE,
+             results);
   }
   return lower_one(lowerer, ir_static_cell(lowerer->ir, layout));
 }
@@ -146,7 +152,7 @@ static void hold(Lowering *lowering, ObjectType *object, MonoType *type) {
   if (table_get_pointer(&object->is_held, type)) return;
   table_put_pointer(lowering->arena, &object->is_held, type, type);
   VEC_PUSH(lowering->arena, &object->held, type);
-  VEC_EACH(i, object->converts_to) hold(lowering, object->converts_to.items[i], type);
+  VEC_EACH (i, object->converts_to) hold(lowering, object->converts_to.items[i], type);
 }
 
 IrLayout *lower_box_layout(Lowering *lowering, MonoType *type) {
@@ -164,16 +170,17 @@ IrValues lower_to_object(Lowerer *lowerer, MonoType *from, MonoType *to, IrValue
   if (mono_is(from, DECL_TRAIT)) {
     ObjectType *source = object_type(lowering, from);
     VEC_PUSH(lowering->arena, &source->converts_to, target);
-    VEC_EACH(i, source->held) hold(lowering, target, source->held.items[i]);
+    VEC_EACH (i, source->held) hold(lowering, target, source->held.items[i]);
     return value;
   }
   hold(lowering, target, from);
-  return lower_one(lowerer, ir_build_new(&lowerer->builder, lower_box_layout(lowering, from), value));
+  return lower_one(lowerer,
+                   ir_build_new(&lowerer->builder, lower_box_layout(lowering, from), value));
 }
 
 static bool mentions_self(const Type *type) {
   if (type->kind == TYPE_PARAMETER) return type->index == 0;
-  VEC_EACH(i, type->arguments) {
+  VEC_EACH (i, type->arguments) {
     if (mentions_self(type->arguments.items[i])) return true;
   }
   return type->kind == TYPE_FUNCTION && mentions_self(type->result);
@@ -192,12 +199,14 @@ IrFunction *lower_method_dispatcher(Lowering *lowering, const Function *method,
   Key key = lower_key(lowering, method, type_arguments);
   IrFunction *function = table_get(&lowering->dispatchers, key.bytes, key.size);
   if (function) return function;
-  function = ir_function_new(lowering->ir, arena_format(lowering->arena, "dispatch_%s", method->name), NULL);
+  function = ir_function_new(lowering->ir,
+                             arena_format(lowering->arena, "dispatch_%s", method->name), NULL);
   lower_declare(lowering, function, lower_signature(lowering, method, type_arguments));
   make_dispatcher(lowering, function, DISPATCH_METHOD);
   table_put(lowering->arena, &lowering->dispatchers, key.bytes, key.size, function);
   Dispatcher dispatcher = {method, {0}, object_type(lowering, type_arguments.items[0]), function};
-  VEC_EACH(i, type_arguments) VEC_PUSH(lowering->arena, &dispatcher.type_arguments, type_arguments.items[i]);
+  VEC_EACH (i, type_arguments)
+    VEC_PUSH(lowering->arena, &dispatcher.type_arguments, type_arguments.items[i]);
   VEC_PUSH(lowering->arena, &lowering->method_dispatchers,
            arena_copy(lowering->arena, &dispatcher, sizeof dispatcher));
   return function;
@@ -220,10 +229,11 @@ static void add_method_entry(Lowering *lowering, const Dispatcher *dispatcher, M
     ir_build_on(&lowerer.builder, IR_MATCHED, layout, 0, ir_values_slice(incoming, 0, 1));
   }
   IrValues arguments = open_callable(&lowerer, layout, &incoming);
-  if (changes_self && mono_is(held, DECL_ARRAY)) VEC_PUSH(lowering->arena, &arguments, lower_bool(&lowerer, false));
+  if (changes_self && mono_is(held, DECL_ARRAY))
+    VEC_PUSH(lowering->arena, &arguments, lower_bool(&lowerer, false));
   ir_values_append(lowering->arena, &arguments, without_blame(incoming));
   MonoTypes type_arguments = {0};
-  VEC_EACH(i, dispatcher->type_arguments) {
+  VEC_EACH (i, dispatcher->type_arguments) {
     VEC_PUSH(lowering->arena, &type_arguments, i ? dispatcher->type_arguments.items[i] : held);
   }
   IrValues results = lower_invoke(&lowerer, method, type_arguments, arguments);
@@ -239,10 +249,11 @@ static void add_method_entry(Lowering *lowering, const Dispatcher *dispatcher, M
 
 bool lower_complete_dispatchers(Lowering *lowering) {
   bool added = false;
-  VEC_EACH(i, lowering->method_dispatchers) {
+  VEC_EACH (i, lowering->method_dispatchers) {
     const Dispatcher *dispatcher = lowering->method_dispatchers.items[i];
     while (dispatcher->function->cases.count < dispatcher->receiver->held.count) {
-      add_method_entry(lowering, dispatcher, dispatcher->receiver->held.items[dispatcher->function->cases.count]);
+      add_method_entry(lowering, dispatcher,
+                       dispatcher->receiver->held.items[dispatcher->function->cases.count]);
       added = true;
     }
   }

@@ -44,7 +44,8 @@ IrValue *lower_exact_wide(Lowerer *lowerer, const Expr *expr) {
     return ir_build_convert(&lowerer->builder, IR_I128, lower_scalar(lowerer, expr));
   }
   IrValue *left = lower_exact_wide(lowerer, expr->operation.left);
-  IrValue *right = expr->kind == EXPR_BINARY ? lower_exact_wide(lowerer, expr->operation.right) : left;
+  IrValue *right =
+      expr->kind == EXPR_BINARY ? lower_exact_wide(lowerer, expr->operation.right) : left;
   return lower_arithmetic(lowerer, expr->operation.op, left, right);
 }
 
@@ -52,7 +53,8 @@ static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
   IrBuilder *builder = &lowerer->builder;
   if (!needs_big(lowerer, expr)) {
     IrValue *wide = lower_exact_wide(lowerer, expr);
-    IrValue *high = ir_build_binary(builder, IR_SHIFT_RIGHT, wide, ir_integer(lowerer->ir, IR_U64, 64));
+    IrValue *high =
+        ir_build_binary(builder, IR_SHIFT_RIGHT, wide, ir_integer(lowerer->ir, IR_U64, 64));
     return lower_invoke_prelude(lowerer, "big_from_halves", MONO_NO_TYPES,
                                 IR_VALUES(ir_build_convert(builder, IR_I64, high)),
                                 IR_VALUES(ir_build_convert(builder, IR_U64, wide)));
@@ -60,7 +62,8 @@ static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
   Operator op = expr->operation.op;
   MonoType *big = mono_prelude_type(lowerer->mono, "BigInt");
   IrValues left = exact_big(lowerer, expr->operation.left);
-  IrValues right = expr->kind == EXPR_BINARY ? exact_big(lowerer, expr->operation.right) : IR_NO_VALUES;
+  IrValues right =
+      expr->kind == EXPR_BINARY ? exact_big(lowerer, expr->operation.right) : IR_NO_VALUES;
   MonoTypes type_arguments = MONO_TYPES(big, big);
   if (op != OPERATOR_MULTIPLY && op != OPERATOR_DIVIDE) type_arguments.count = 1;
   return lower_invoke_trait(lowerer, lower_operator_trait(op), type_arguments, left, right);
@@ -72,14 +75,17 @@ IrValue *lower_exact_comparison(Lowerer *lowerer, const Expr *expr) {
   if (needs_big(lowerer, left) || needs_big(lowerer, right)) {
     IrValues first = exact_big(lowerer, left);
     IrValues second = exact_big(lowerer, right);
-    return lower_compare(lowerer, expr->operation.op, mono_prelude_type(lowerer->mono, "BigInt"), first, second);
+    return lower_compare(lowerer, expr->operation.op, mono_prelude_type(lowerer->mono, "BigInt"),
+                         first, second);
   }
   IrValue *first = lower_exact_wide(lowerer, left);
-  return lower_compare_scalars(lowerer, expr->operation.op, first, lower_exact_wide(lowerer, right));
+  return lower_compare_scalars(lowerer, expr->operation.op, first,
+                               lower_exact_wide(lowerer, right));
 }
 
 IrValue *lower_exact_as(Lowerer *lowerer, const Expr *expr, MonoType *type) {
-  if (!needs_big(lowerer, expr)) return lower_convert(lowerer, lower_exact_wide(lowerer, expr), type);
+  if (!needs_big(lowerer, expr))
+    return lower_convert(lowerer, lower_exact_wide(lowerer, expr), type);
   return lower_invoke_prelude(lowerer, "big_to_scalar", MONO_TYPES(type), exact_big(lowerer, expr),
                               IR_NO_VALUES)
       .items[0];

@@ -11,7 +11,8 @@ static IrValues lower_number(Lowerer *lowerer, const Expr *expr, MonoType *type)
     double real = leaf == IR_F32 ? expr->real.narrow : expr->real.wide;
     return lower_one(lowerer, ir_real(lowerer->ir, leaf, real));
   }
-  if (ir_is_float(leaf)) return lower_one(lowerer, ir_real(lowerer->ir, leaf, (double)expr->integer));
+  if (ir_is_float(leaf))
+    return lower_one(lowerer, ir_real(lowerer->ir, leaf, (double)expr->integer));
   return lower_one(lowerer, ir_integer(lowerer->ir, leaf, expr->integer));
 }
 
@@ -30,9 +31,9 @@ static IrValues lower_constant(Lowerer *lowerer, const Callee *callee) {
 
 static IrValues lower_items(Lowerer *lowerer, const Expr *expr, MonoType *type) {
   IrValues leaves = {0};
-  VEC_EACH(i, expr->items) {
-    MonoType *item = type->kind == TYPE_NEVER ? type
-                                              : type->arguments.items[expr->kind == EXPR_TUPLE ? i : 0];
+  VEC_EACH (i, expr->items) {
+    MonoType *item =
+        type->kind == TYPE_NEVER ? type : type->arguments.items[expr->kind == EXPR_TUPLE ? i : 0];
     ir_values_append(lowerer->arena, &leaves, lower_as(lowerer, expr->items.items[i], item));
   }
   if (expr->kind == EXPR_TUPLE || !lower_is_live(lowerer)) return leaves;
@@ -52,7 +53,7 @@ static IrValues without_view(Lowerer *lowerer, const Expr *base, IrValues array)
     return array;
   }
   IrValues current = lower_binding_leaves(lowerer, lower_binding(lowerer, base->local));
-  VEC_EACH(i, current) {
+  VEC_EACH (i, current) {
     if (current.items[i] != view->operands.items[i]) return array;
   }
   return current;
@@ -97,7 +98,8 @@ IrValue *lower_bound(Lowerer *lowerer, const Expr *bound, bool is_inclusive) {
   if (!bound) return NULL;
   IrValue *value = lower_scalar(lowerer, bound);
   value = lower_convert(lowerer, value, mono_scalar(lowerer->mono, SCALAR_I64));
-  return is_inclusive ? lower_arithmetic(lowerer, OPERATOR_ADD, value, lower_int(lowerer, 1)) : value;
+  return is_inclusive ? lower_arithmetic(lowerer, OPERATOR_ADD, value, lower_int(lowerer, 1))
+                      : value;
 }
 
 static IrValues lower_slice_read(Lowerer *lowerer, const Expr *expr, MonoType *type) {
@@ -118,7 +120,8 @@ static IrValues lower_conversion(Lowerer *lowerer, const Expr *expr, MonoType *t
   }
   IrValues value = lower_expr(lowerer, expr->operand);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
-  if (expr->kind == EXPR_CONVERT) return lower_one(lowerer, lower_convert(lowerer, value.items[0], type));
+  if (expr->kind == EXPR_CONVERT)
+    return lower_one(lowerer, lower_convert(lowerer, value.items[0], type));
   return lower_to_object(lowerer, lower_type(lowerer, expr->operand->type), type, value);
 }
 

@@ -26,11 +26,13 @@ static IrFunction *outline(Lowerer *lowerer, const Branch *branch) {
   IrFunction *function =
       ir_function_new(lowerer->ir, name, ir_site(lowerer->ir, branch->expr->span, name, NULL));
   for (uint32_t i = 0; i < branch->read_count; i++) {
-    ir_add_parameter(lowerer->ir, function->blocks.items[0], branch->arguments.items[i]->type, NULL);
+    ir_add_parameter(lowerer->ir, function->blocks.items[0], branch->arguments.items[i]->type,
+                     NULL);
   }
   Signature signature = {.result = branch->type};
   for (uint32_t i = 0; i < branch->loan_count; i++) {
-    VEC_PUSH(lowerer->arena, &signature.parameters, (SignatureParameter){branch->loans[i]->path.type, true});
+    VEC_PUSH(lowerer->arena, &signature.parameters,
+             (SignatureParameter){branch->loans[i]->path.type, true});
   }
   lower_declare(lowerer->lowering, function, signature);
 
@@ -40,11 +42,13 @@ static IrFunction *outline(Lowerer *lowerer, const Branch *branch) {
   uint32_t first_lent = inner.slots.count;
   for (uint32_t i = 0; i < branch->loan_count; i++) {
     const Loan *loan = branch->loans[i];
-    Binding *lent = lower_bind_slots(&inner, lent_key(branch, i), lower_shift(&incoming, loan->value.count));
+    Binding *lent =
+        lower_bind_slots(&inner, lent_key(branch, i), lower_shift(&incoming, loan->value.count));
     lower_bind_window(&inner, lent, loan->path.type, &incoming);
   }
   IrValues results = ir_values_copy(inner.arena, lower_body(&inner, branch->expr, branch->type));
-  ir_values_append(inner.arena, &results, ir_values_slice(inner.slots, first_lent, inner.slots.count - first_lent));
+  ir_values_append(inner.arena, &results,
+                   ir_values_slice(inner.slots, first_lent, inner.slots.count - first_lent));
   ir_build(&inner.builder, IR_RETURN, results);
   return function;
 }
@@ -54,8 +58,10 @@ static void open_places(Lowerer *lowerer, Branch *branches, uint32_t count) {
   VEC(Path) paths = {0};
   for (uint32_t b = 0; b < count; b++) {
     BranchUses uses = branches[b].uses;
-    VEC_EACH(i, uses.lent_places) VEC_PUSH(lowerer->arena, &paths, lower_path(lowerer, uses.lent_places.items[i]));
-    VEC_EACH(i, uses.lent_locals) VEC_PUSH(lowerer->arena, &paths, lower_local_path(lowerer, uses.lent_locals.items[i]));
+    VEC_EACH (i, uses.lent_places)
+      VEC_PUSH(lowerer->arena, &paths, lower_path(lowerer, uses.lent_places.items[i]));
+    VEC_EACH (i, uses.lent_locals)
+      VEC_PUSH(lowerer->arena, &paths, lower_local_path(lowerer, uses.lent_locals.items[i]));
     branches[b].loan_count = uses.lent_places.count + uses.lent_locals.count;
     branches[b].arguments = lower_read_captures(lowerer, uses.read_locals);
     branches[b].read_count = branches[b].arguments.count;
@@ -66,7 +72,8 @@ static void open_places(Lowerer *lowerer, Branch *branches, uint32_t count) {
     branch->loans = loans;
     loans += branch->loan_count;
     for (uint32_t i = 0; i < branch->loan_count; i++) {
-      ir_values_append(lowerer->arena, &branch->arguments, lower_loan_argument(lowerer, branch->loans[i]));
+      ir_values_append(lowerer->arena, &branch->arguments,
+                       lower_loan_argument(lowerer, branch->loans[i]));
     }
     VEC_PUSH(lowerer->arena, &branch->arguments, lower_blame(lowerer));
   }
@@ -86,7 +93,8 @@ static IrValues run_branches(Lowerer *lowerer, const Branch *branches, uint32_t 
   lower_finish_join(lowerer, &alone);
   IrValues results = {0};
   for (uint32_t b = 0; b < count; b++) {
-    ir_values_append(lowerer->arena, &results, ir_build_call(builder, branches[b].function, branches[b].arguments));
+    ir_values_append(lowerer->arena, &results,
+                     ir_build_call(builder, branches[b].function, branches[b].arguments));
   }
   lower_arrive(lowerer, &done, results);
   return lower_finish_join(lowerer, &done);
@@ -107,7 +115,8 @@ IrValues lower_fork(Lowerer *lowerer, const Expr *expr) {
   IrValues results = run_branches(lowerer, branches, count);
   IrValues values = {0};
   for (uint32_t b = 0; b < count && lower_is_live(lowerer); b++) {
-    ir_values_append(lowerer->arena, &values, lower_shift(&results, lower_leaf_count(lowerer, branches[b].type)));
+    ir_values_append(lowerer->arena, &values,
+                     lower_shift(&results, lower_leaf_count(lowerer, branches[b].type)));
     for (uint32_t i = 0; i < branches[b].loan_count; i++) {
       const Loan *loan = branches[b].loans[i];
       lower_close_loan(lowerer, loan, lower_shift(&results, loan->value.count));

@@ -28,7 +28,8 @@ static IrValues append_shown(Call *call) {
 
 static IrValues append_rendered(Call *call) {
   IrValues out = lower_shift(&call->arguments, ARRAY_LEAVES);
-  return lower_invoke_trait(call->lowerer, "Render", MONO_TYPES(call->types[0]), call->arguments, out);
+  return lower_invoke_trait(call->lowerer, "Render", MONO_TYPES(call->types[0]), call->arguments,
+                            out);
 }
 
 static IrValues array_len(Call *call) { return ir_values_slice(call->arguments, ARRAY_LENGTH, 1); }
@@ -44,7 +45,8 @@ static IrValues array_blank(Call *call) {
       ir_build_on(call->builder, IR_BUFFER_NEW, mono_elements(lowerer->mono, call->types[0]), 0,
                   IR_VALUES(length, lower_bool(lowerer, true), lower_blame(lowerer)));
   IrValue *buffer = ir_add_result(lowerer->ir, made, IR_BUFFER);
-  return ir_values_copy(lowerer->arena, IR_VALUES(buffer, lower_int(lowerer, WY_BUFFER_DATA), length));
+  return ir_values_copy(lowerer->arena,
+                        IR_VALUES(buffer, lower_int(lowerer, WY_BUFFER_DATA), length));
 }
 
 static IrValue *reserve(Call *call, IrValue *extra) {
@@ -54,23 +56,28 @@ static IrValue *reserve(Call *call, IrValue *extra) {
   ir_values_append(lowerer->arena, &reserved->operands, IR_VALUES(extra, lower_blame(lowerer)));
   call->array[ARRAY_BUFFER] = ir_add_result(lowerer->ir, reserved, IR_BUFFER);
   call->array[ARRAY_OFFSET] = ir_add_result(lowerer->ir, reserved, IR_I64);
-  return ir_build_value(call->builder, IR_WRITABLE, IR_ADDRESS, IR_VALUES(call->array[ARRAY_BUFFER]));
+  return ir_build_value(call->builder, IR_WRITABLE, IR_ADDRESS,
+                        IR_VALUES(call->array[ARRAY_BUFFER]));
 }
 
-static IrValue *unshare(Call *call) { return lower_unshare(call->lowerer, call->elements, call->array); }
+static IrValue *unshare(Call *call) {
+  return lower_unshare(call->lowerer, call->elements, call->array);
+}
 
 static void put(Call *call, IrValue *address, IrValue *index, IrValues item) {
   IrValues slot = IR_VALUES(address, call->array[ARRAY_OFFSET], index);
-  VEC_EACH(i, item) ir_build_store(call->builder, call->elements, slot, i, item.items[i]);
+  VEC_EACH (i, item) ir_build_store(call->builder, call->elements, slot, i, item.items[i]);
 }
 
 static IrValues take(Call *call, IrValue *address, IrValue *index) {
   IrValues slot = IR_VALUES(address, call->array[ARRAY_OFFSET], index);
-  return ir_build_reads(call->builder, IR_TAKE, call->elements, slot, 0, call->elements->leaves.count);
+  return ir_build_reads(call->builder, IR_TAKE, call->elements, slot, 0,
+                        call->elements->leaves.count);
 }
 
 static void add_to_length(Call *call, IrValue *change) {
-  call->array[ARRAY_LENGTH] = ir_build_binary(call->builder, IR_ADD, call->array[ARRAY_LENGTH], change);
+  call->array[ARRAY_LENGTH] =
+      ir_build_binary(call->builder, IR_ADD, call->array[ARRAY_LENGTH], change);
 }
 
 static IrValue *is_zero(Call *call, IrValue *value) {
@@ -79,7 +86,8 @@ static IrValue *is_zero(Call *call, IrValue *value) {
 
 // A window must stay where it is, so it is given no more room.
 static IrValues array_reserve(Call *call) {
-  IrValue *is_whole = ir_build_convert(call->builder, IR_I64, ir_build_not(call->builder, call->is_window));
+  IrValue *is_whole =
+      ir_build_convert(call->builder, IR_I64, ir_build_not(call->builder, call->is_window));
   reserve(call, ir_build_binary(call->builder, IR_MULTIPLY, call->arguments.items[0], is_whole));
   return IR_NO_VALUES;
 }
@@ -107,7 +115,8 @@ static IrValues array_append(Call *call) {
 static IrValues array_take(Call *call) {
   IrValue *index = call->arguments.items[0];
   if (!ir_layout_has_references(call->elements)) {
-    return lower_element(call->lowerer, call->types[0], (IrValues){call->array, ARRAY_LEAVES, 0}, index);
+    return lower_element(call->lowerer, call->types[0], (IrValues){call->array, ARRAY_LEAVES, 0},
+                         index);
   }
   IrValue *address = unshare(call);
   IrValues item = take(call, address, index);
@@ -136,7 +145,8 @@ static IrValues array_truncate(Call *call) {
   IrValue *removed = ir_build_binary(call->builder, IR_SUBTRACT, call->array[ARRAY_LENGTH], length);
   lower_check_resize(call->lowerer, call->is_window, is_zero(call, removed));
   if (ir_layout_has_references(call->elements)) {
-    IrValue *end = lower_element_offset(call->lowerer, call->elements, call->array[ARRAY_OFFSET], length);
+    IrValue *end =
+        lower_element_offset(call->lowerer, call->elements, call->array[ARRAY_OFFSET], length);
     IrInstruction *trim = ir_build_on(call->builder, IR_TRIM, call->elements, 0,
                                       IR_VALUES(call->array[ARRAY_BUFFER], end, removed));
     call->array[ARRAY_BUFFER] = ir_add_result(call->lowerer->ir, trim, IR_BUFFER);
@@ -160,7 +170,8 @@ static IrValues array_swap(Call *call) {
 static IrValues array_rotate(Call *call) {
   IrValue *address = unshare(call);
   ir_build_on(call->builder, IR_ROTATE, call->elements, 0,
-              IR_VALUES(address, call->array[ARRAY_OFFSET], call->arguments.items[0], call->arguments.items[1]));
+              IR_VALUES(address, call->array[ARRAY_OFFSET], call->arguments.items[0],
+                        call->arguments.items[1]));
   return IR_NO_VALUES;
 }
 
@@ -169,28 +180,33 @@ static IrType first_leaf(Call *call) {
 }
 
 static IrValues cast(Call *call) {
-  return lower_one(call->lowerer, ir_build_value(call->builder, call->op, first_leaf(call), call->arguments));
+  return lower_one(call->lowerer,
+                   ir_build_value(call->builder, call->op, first_leaf(call), call->arguments));
 }
 
 static IrValues overflows(Call *call) {
   IrValue **operands = call->arguments.items;
-  return lower_one(call->lowerer, ir_build_binary(call->builder, call->op, operands[0], operands[1]));
+  return lower_one(call->lowerer,
+                   ir_build_binary(call->builder, call->op, operands[0], operands[1]));
 }
 
 static IrValues bit_width(Call *call) {
-  return lower_one(call->lowerer, lower_int(call->lowerer, (int64_t)8 * ir_type_size(first_leaf(call))));
+  return lower_one(call->lowerer,
+                   lower_int(call->lowerer, (int64_t)8 * ir_type_size(first_leaf(call))));
 }
 
 static IrValues is_signed(Call *call) {
   IrType leaf = first_leaf(call);
-  return lower_one(call->lowerer, lower_bool(call->lowerer, ir_is_signed(leaf) || ir_is_float(leaf)));
+  return lower_one(call->lowerer,
+                   lower_bool(call->lowerer, ir_is_signed(leaf) || ir_is_float(leaf)));
 }
 
 static IrValues opaque(Call *call) {
   IrValues hidden = {0};
-  VEC_EACH(i, call->arguments) {
+  VEC_EACH (i, call->arguments) {
     IrValue *leaf = call->arguments.items[i];
-    VEC_PUSH(call->lowerer->arena, &hidden, ir_build_value(call->builder, IR_OPAQUE, leaf->type, IR_VALUES(leaf)));
+    VEC_PUSH(call->lowerer->arena, &hidden,
+             ir_build_value(call->builder, IR_OPAQUE, leaf->type, IR_VALUES(leaf)));
   }
   return hidden;
 }
@@ -212,14 +228,16 @@ static IrValues transmute(Call *call) {
 
 static IrValues downcast_object(Call *call) {
   Lowerer *lowerer = call->lowerer;
-  MonoType *option = mono_named(lowerer->mono, mono_prelude_decl(lowerer->mono, "Option"), MONO_TYPES(call->types[0]));
+  MonoType *option = mono_named(lowerer->mono, mono_prelude_decl(lowerer->mono, "Option"),
+                                MONO_TYPES(call->types[0]));
   IrLayout *layout = lower_box_layout(lowerer->lowering, call->types[0]);
   Join done = lower_join(lowerer);
   Join other = lower_join(lowerer);
   IrValue *kind = ir_build_value(call->builder, IR_TAG, IR_U32, call->arguments);
   IrValue *wanted = ir_integer(lowerer->ir, IR_U32, layout->kind);
   lower_require(lowerer, ir_build_binary(call->builder, IR_EQUAL, kind, wanted), &other);
-  IrValues held = ir_build_reads(call->builder, IR_LOAD, layout, call->arguments, 0, layout->leaves.count);
+  IrValues held =
+      ir_build_reads(call->builder, IR_LOAD, layout, call->arguments, 0, layout->leaves.count);
   lower_arrive(lowerer, &done, lower_pack(lowerer, option, OPTION_SOME, held));
   lower_finish_join(lowerer, &other);
   lower_arrive(lowerer, &done, lower_pack(lowerer, option, OPTION_NONE, IR_NO_VALUES));
@@ -293,13 +311,15 @@ IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type
   Signature signature = lower_signature(lowerer->lowering, function, type_arguments);
   IrValues operands = {0};
   IrValues written = {0};
-  VEC_EACH(i, signature.parameters) {
+  VEC_EACH (i, signature.parameters) {
     MonoType *type = signature.parameters.items[i].type;
-    IrValues leaves = ir_values_copy(lowerer->arena, lower_shift(&arguments, lower_leaf_count(lowerer, type)));
+    IrValues leaves =
+        ir_values_copy(lowerer->arena, lower_shift(&arguments, lower_leaf_count(lowerer, type)));
     if (signature.parameters.items[i].is_inout) {
       ASSERT(mono_is(type, DECL_ARRAY), "only an array is passed `inout` to a native");
       lower_shift(&arguments, 1);
-      IrValue *address = lower_unshare(lowerer, mono_elements(lowerer->mono, type->arguments.items[0]), leaves.items);
+      IrValue *address = lower_unshare(
+          lowerer, mono_elements(lowerer->mono, type->arguments.items[0]), leaves.items);
       ir_values_append(lowerer->arena, &written, leaves);
       leaves.items[ARRAY_BUFFER] = address;
     }
@@ -308,7 +328,7 @@ IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type
   IrInstruction *call = ir_build(&lowerer->builder, IR_NATIVE, operands);
   call->text = function->symbol;
   IrTypes result = mono_shape(lowerer->mono, signature.result)->leaves;
-  VEC_EACH(i, result) ir_add_result(lowerer->ir, call, result.items[i]);
+  VEC_EACH (i, result) ir_add_result(lowerer->ir, call, result.items[i]);
   IrValues results = ir_values_copy(lowerer->arena, call->results);
   ir_values_append(lowerer->arena, &results, written);
   return results;

@@ -13,7 +13,8 @@ static IrValues open_array(Lowerer *lowerer, Location location, IrLayout *elemen
   if (!location.layout) {
     IrValue **array = &lowerer->slots.items[location.first];
     IrValue *address = lower_unshare(lowerer, elements, array);
-    return ir_values_copy(lowerer->arena, IR_VALUES(address, array[ARRAY_OFFSET], array[ARRAY_LENGTH]));
+    return ir_values_copy(lowerer->arena,
+                          IR_VALUES(address, array[ARRAY_OFFSET], array[ARRAY_LENGTH]));
   }
   IrInstruction *unique =
       ir_build_on(builder, IR_UNIQUE_SLOT, location.layout, location.first, location.slot);
@@ -63,7 +64,8 @@ static void enter_array(Lowerer *lowerer, Loan *loan, const Step *step) {
     return;
   }
   IrValue *high = step->high ? step->high : window[ARRAY_LENGTH];
-  ir_build(builder, IR_CHECK_SLICE, IR_VALUES(low, high, window[ARRAY_LENGTH], lower_blame(lowerer)));
+  ir_build(builder, IR_CHECK_SLICE,
+           IR_VALUES(low, high, window[ARRAY_LENGTH], lower_blame(lowerer)));
   narrow_extent(lowerer, loan, low, high);
   window[ARRAY_OFFSET] = lower_element_offset(lowerer, elements, window[ARRAY_OFFSET], low);
   window[ARRAY_LENGTH] = ir_build_binary(builder, IR_SUBTRACT, high, low);
@@ -85,7 +87,8 @@ static void take_value(Lowerer *lowerer, Loan *loan) {
     loan->value = ir_build_reads(&lowerer->builder, IR_TAKE, location.layout, location.slot,
                                  location.first, count);
   } else {
-    loan->value = ir_values_copy(lowerer->arena, ir_values_slice(lowerer->slots, location.first, count));
+    loan->value =
+        ir_values_copy(lowerer->arena, ir_values_slice(lowerer->slots, location.first, count));
   }
 }
 
@@ -97,7 +100,7 @@ static Loan *open_loan(Lowerer *lowerer, const Path *path) {
     loan->location.first = path->root->first_slot;
   }
   IrSite *outer = lowerer->builder.site;
-  VEC_EACH(i, path->steps) {
+  VEC_EACH (i, path->steps) {
     const Step *step = &path->steps.items[i];
     lowerer->builder.site = step->site;
     (step->kind == STEP_FIELD ? enter_field : enter_array)(lowerer, loan, step);
@@ -147,7 +150,8 @@ Loan **lower_open_loans(Lowerer *lowerer, Path *paths, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) lower_resolve_path(lowerer, &paths[i]);
   for (uint32_t i = 0; i < count; i++) {
     loans[i] = open_loan(lowerer, &paths[i]);
-    for (uint32_t earlier = 0; earlier < i; earlier++) check_disjoint(lowerer, loans[earlier], loans[i]);
+    for (uint32_t earlier = 0; earlier < i; earlier++)
+      check_disjoint(lowerer, loans[earlier], loans[i]);
   }
   for (uint32_t i = 0; i < count; i++) {
     IrInstruction *lend = mark_class_field(lowerer, IR_LEND, loans[i]);
@@ -173,8 +177,8 @@ static void close_window(Lowerer *lowerer, const Loan *loan, IrValues array) {
   lower_require(lowerer, ir_build_not(builder, is_in_place), &done);
   ir_build_on(builder, IR_CLEAR, elements, 0, loan->window);
   ir_build_on(builder, IR_COPY, elements, 0,
-              IR_VALUES(window[ARRAY_BUFFER], window[ARRAY_OFFSET], buffer, array.items[ARRAY_OFFSET],
-                        window[ARRAY_LENGTH]));
+              IR_VALUES(window[ARRAY_BUFFER], window[ARRAY_OFFSET], buffer,
+                        array.items[ARRAY_OFFSET], window[ARRAY_LENGTH]));
   lower_arrive(lowerer, &done, IR_NO_VALUES);
   lower_finish_join(lowerer, &done);
   ir_build(builder, IR_DISCARD, IR_VALUES(buffer, lower_bool(lowerer, true)));
@@ -217,23 +221,27 @@ static bool may_be_window(Lowerer *lowerer, const Loan *loan) {
   return loan->is_window && loan->is_window != lower_bool(lowerer, false);
 }
 
-// The old value as one that may be kept: a window's elements stay with the array that it is part of.
+// The old value as one that may be kept: a window's elements stay with the array that it is part
+// of.
 static IrValues remove_value(Lowerer *lowerer, const Loan *loan) {
   if (!may_be_window(lowerer, loan)) return loan->value;
   IrLayout *elements = mono_elements(lowerer->mono, loan->path.type->arguments.items[0]);
   IrValues removed = lower_view(lowerer, elements, loan->value, loan->is_window);
-  ir_build(&lowerer->builder, IR_DISCARD, IR_VALUES(loan->value.items[ARRAY_BUFFER], loan->is_window));
+  ir_build(&lowerer->builder, IR_DISCARD,
+           IR_VALUES(loan->value.items[ARRAY_BUFFER], loan->is_window));
   return removed;
 }
 
 static IrValues combine(Lowerer *lowerer, const Expr *expr, IrValues old, IrValues operand) {
   const Callee *method = &expr->assign.method;
   if (!method->function) {
-    return lower_one(lowerer, lower_arithmetic(lowerer, expr->assign.op, old.items[0], operand.items[0]));
+    return lower_one(lowerer,
+                     lower_arithmetic(lowerer, expr->assign.op, old.items[0], operand.items[0]));
   }
   IrValues arguments = ir_values_copy(lowerer->arena, old);
   ir_values_append(lowerer->arena, &arguments, operand);
-  MonoTypes type_arguments = mono_types(lowerer->mono, method->type_arguments, lowerer->type_arguments);
+  MonoTypes type_arguments =
+      mono_types(lowerer->mono, method->type_arguments, lowerer->type_arguments);
   return lower_invoke(lowerer, method->function, type_arguments, arguments);
 }
 

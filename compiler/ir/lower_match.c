@@ -33,8 +33,9 @@ static void match_rows(Lowerer *lowerer, Columns columns, Rows rows, Join *other
 
 static void collect_locals(Arena *arena, const Pattern *pattern, LocalVec *locals) {
   if (pattern->kind == PATTERN_BIND) VEC_PUSH(arena, locals, pattern->local);
-  VEC_EACH(i, pattern->children) {
-    if (i == 0 || pattern->kind != PATTERN_OR) collect_locals(arena, pattern->children.items[i], locals);
+  VEC_EACH (i, pattern->children) {
+    if (i == 0 || pattern->kind != PATTERN_OR)
+      collect_locals(arena, pattern->children.items[i], locals);
   }
 }
 
@@ -69,10 +70,10 @@ static void add_pattern(Lowerer *lowerer, Row *row, const Pattern *pattern, IrVa
 // The columns, with `parts` in place of the one at `index`.
 static Columns split_column(Lowerer *lowerer, Columns columns, uint32_t index, Columns parts) {
   Columns split = {0};
-  VEC_EACH(i, columns) {
+  VEC_EACH (i, columns) {
     if (i != index) VEC_PUSH(lowerer->arena, &split, columns.items[i]);
     if (i != index) continue;
-    VEC_EACH(part, parts) VEC_PUSH(lowerer->arena, &split, parts.items[part]);
+    VEC_EACH (part, parts) VEC_PUSH(lowerer->arena, &split, parts.items[part]);
   }
   return split;
 }
@@ -80,11 +81,11 @@ static Columns split_column(Lowerer *lowerer, Columns columns, uint32_t index, C
 // The row, with the children of its pattern at `index` in place of that pattern.
 static Row split_row(Lowerer *lowerer, const Row *row, uint32_t index, Columns parts) {
   Row split = {.captures = row->captures, .target = row->target};
-  VEC_EACH(i, row->patterns) {
+  VEC_EACH (i, row->patterns) {
     const Pattern *pattern = row->patterns.items[i];
     if (i != index) VEC_PUSH(lowerer->arena, &split.patterns, pattern);
     if (i != index) continue;
-    VEC_EACH(part, parts) {
+    VEC_EACH (part, parts) {
       add_pattern(lowerer, &split, pattern ? pattern->children.items[part] : NULL,
                   parts.items[part].value);
     }
@@ -95,7 +96,8 @@ static Row split_row(Lowerer *lowerer, const Row *row, uint32_t index, Columns p
 static void match_parts(Lowerer *lowerer, Columns columns, Rows rows, uint32_t index, Columns parts,
                         Join *otherwise) {
   Rows split = {0};
-  VEC_EACH(i, rows) VEC_PUSH(lowerer->arena, &split, split_row(lowerer, &rows.items[i], index, parts));
+  VEC_EACH (i, rows)
+    VEC_PUSH(lowerer->arena, &split, split_row(lowerer, &rows.items[i], index, parts));
   match_rows(lowerer, split_column(lowerer, columns, index, parts), split, otherwise);
 }
 
@@ -104,7 +106,7 @@ static Columns variant_columns(Lowerer *lowerer, Column column, uint32_t variant
   const Payload *payload = mono_payload(lowerer->mono, column.type, variant);
   MonoTypes fields = mono_fields(lowerer->mono, column.type, variant);
   Columns parts = {0};
-  VEC_EACH(i, fields) {
+  VEC_EACH (i, fields) {
     IrValues field = lowerer->mono->too_large ? lower_zeros(lowerer, fields.items[i])
                                               : lower_payload_field(payload, leaves, i);
     VEC_PUSH(lowerer->arena, &parts, (Column){fields.items[i], field});
@@ -155,14 +157,16 @@ static uint32_t match_cases(Lowerer *lowerer, Columns columns, Rows rows, uint32
   // When every variant has a case, the last one is the default.
   bool is_complete = is_enum && cases.count == mono_variant_count(column.type);
   IrValue *key = is_enum ? lower_tag(lowerer, column.type, column.value) : column.value.items[0];
-  IrBlock **blocks = ir_build_switch(&lowerer->builder, key, cases.items, cases.count - is_complete);
+  IrBlock **blocks =
+      ir_build_switch(&lowerer->builder, key, cases.items, cases.count - is_complete);
   IrValues slots = ir_values_copy(lowerer->arena, lowerer->slots);
   lowerer->builder.block = is_complete ? NULL : blocks[cases.count];
   lower_arrive(lowerer, otherwise, IR_NO_VALUES);
-  VEC_EACH(i, cases) {
+  VEC_EACH (i, cases) {
     lowerer->builder.block = blocks[i];
     lowerer->slots = ir_values_copy(lowerer->arena, slots);
-    Columns parts = is_enum ? variant_columns(lowerer, column, (uint32_t)cases.items[i]) : (Columns){0};
+    Columns parts =
+        is_enum ? variant_columns(lowerer, column, (uint32_t)cases.items[i]) : (Columns){0};
     match_parts(lowerer, columns, *groups.items[i], index, parts, otherwise);
   }
   return count;
@@ -181,14 +185,15 @@ static void require_bound(Lowerer *lowerer, Operator op, IrValue *value, __int12
   lower_require(lowerer, lower_compare_scalars(lowerer, op, value, limit), otherwise);
 }
 
-static Columns test_array(Lowerer *lowerer, const Pattern *pattern, Column column, Join *otherwise) {
+static Columns test_array(Lowerer *lowerer, const Pattern *pattern, Column column,
+                          Join *otherwise) {
   MonoType *element = column.type->arguments.items[0];
   IrValue *length = column.value.items[ARRAY_LENGTH];
   uint32_t count = pattern->children.count;
   require_bound(lowerer, pattern->has_rest ? OPERATOR_GREATER_EQUAL : OPERATOR_EQUAL, length,
                 count - pattern->has_rest, otherwise);
   Columns parts = {0};
-  VEC_EACH(i, pattern->children) {
+  VEC_EACH (i, pattern->children) {
     IrValue *from_start = lower_int(lowerer, i);
     Column part = {element, {0}};
     if (!pattern->has_rest || i < pattern->rest_index) {
@@ -215,7 +220,7 @@ static void test_alternatives(Lowerer *lowerer, Row *row, const Pattern *pattern
   match_rows(lowerer, (Columns){&column, 1, 0}, (Rows){&alone, 1, 0}, otherwise);
   IrValues leaves = lower_finish_join(lowerer, &target.join);
   if (!lower_is_live(lowerer)) return;
-  VEC_EACH(i, target.locals) {
+  VEC_EACH (i, target.locals) {
     const Local *local = target.locals.items[i];
     uint32_t count = lower_leaf_count(lowerer, lower_type(lowerer, local->type));
     capture(lowerer, row, local, lower_shift(&leaves, count));
@@ -232,7 +237,9 @@ static void match_single(Lowerer *lowerer, Columns columns, Row row, uint32_t in
     require_bound(lowerer, OPERATOR_GREATER_EQUAL, column.value.items[0], pattern->low, otherwise);
     require_bound(lowerer, OPERATOR_LESS_EQUAL, column.value.items[0], pattern->high, otherwise);
     break;
-  case PATTERN_EQUAL: require_order(lowerer, OPERATOR_EQUAL, column, pattern->value, otherwise); break;
+  case PATTERN_EQUAL:
+    require_order(lowerer, OPERATOR_EQUAL, column, pattern->value, otherwise);
+    break;
   case PATTERN_BETWEEN:
     require_order(lowerer, OPERATOR_GREATER_EQUAL, column, pattern->value, otherwise);
     require_order(lowerer, pattern->is_inclusive ? OPERATOR_LESS_EQUAL : OPERATOR_LESS, column,
@@ -258,7 +265,7 @@ static IrValues captured(const Row *row, const Local *local) {
 static void finish_row(Lowerer *lowerer, const Row *row, Join *otherwise) {
   Target *target = row->target;
   IrValues leaves = {0};
-  VEC_EACH(i, target->locals) {
+  VEC_EACH (i, target->locals) {
     IrValues value = captured(row, target->locals.items[i]);
     ir_values_append(lowerer->arena, &leaves, value);
     if (target->guard) lower_bind(lowerer, target->locals.items[i], value);
@@ -282,9 +289,9 @@ static void add_row(Lowerer *lowerer, Rows *rows, const Row *row, Columns column
     return;
   }
   const Pattern *pattern = row->patterns.items[index];
-  VEC_EACH(alternative, pattern->children) {
+  VEC_EACH (alternative, pattern->children) {
     Row spread = {.captures = row->captures, .target = row->target};
-    VEC_EACH(i, columns) {
+    VEC_EACH (i, columns) {
       add_pattern(lowerer, &spread, i == index ? pattern->children.items[alternative] : NULL,
                   columns.items[i].value);
     }
@@ -301,7 +308,8 @@ static uint32_t match_group(Lowerer *lowerer, Columns columns, Rows rows, Join *
   }
   const Pattern *pattern = rows.items[0].patterns.items[index];
   bool is_variant = pattern->kind == PATTERN_VARIANT;
-  if (pattern->kind == PATTERN_TUPLE || (is_variant && !mono_is(columns.items[index].type, DECL_ENUM))) {
+  if (pattern->kind == PATTERN_TUPLE ||
+      (is_variant && !mono_is(columns.items[index].type, DECL_ENUM))) {
     return match_record(lowerer, columns, rows, index, otherwise);
   }
   if (is_case(pattern)) return match_cases(lowerer, columns, rows, index, otherwise);
@@ -311,10 +319,11 @@ static uint32_t match_group(Lowerer *lowerer, Columns columns, Rows rows, Join *
 
 static void match_rows(Lowerer *lowerer, Columns columns, Rows rows, Join *otherwise) {
   Rows spread = {0};
-  VEC_EACH(i, rows) add_row(lowerer, &spread, &rows.items[i], columns);
+  VEC_EACH (i, rows) add_row(lowerer, &spread, &rows.items[i], columns);
   for (uint32_t tried = 0; tried < spread.count && lower_is_live(lowerer);) {
     Join failed = lower_join(lowerer);
-    tried += match_group(lowerer, columns, (Rows){spread.items + tried, spread.count - tried, 0}, &failed);
+    tried += match_group(lowerer, columns, (Rows){spread.items + tried, spread.count - tried, 0},
+                         &failed);
     lower_finish_join(lowerer, &failed);
   }
   if (otherwise) lower_arrive(lowerer, otherwise, IR_NO_VALUES);
@@ -324,7 +333,7 @@ static void match_rows(Lowerer *lowerer, Columns columns, Rows rows, Join *other
 static void enter_target(Lowerer *lowerer, Target *target) {
   IrValues leaves = lower_finish_join(lowerer, &target->join);
   if (!lower_is_live(lowerer)) return;
-  VEC_EACH(i, target->locals) {
+  VEC_EACH (i, target->locals) {
     const Local *local = target->locals.items[i];
     uint32_t count = lower_leaf_count(lowerer, lower_type(lowerer, local->type));
     lower_bind(lowerer, local, lower_shift(&leaves, count));
@@ -353,7 +362,7 @@ IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
   Join done = lower_join(lowerer);
   Target *targets = ARENA_ARRAY(lowerer->arena, Target, expr->match.arms.count);
   Rows rows = {0};
-  VEC_EACH(i, expr->match.arms) {
+  VEC_EACH (i, expr->match.arms) {
     const Arm *arm = &expr->match.arms.items[i];
     targets[i] = new_target(lowerer, arm->pattern, arm->guard);
     Row row = {.target = &targets[i]};
@@ -362,7 +371,7 @@ IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
   }
   match_rows(lowerer, (Columns){&column, 1, 0}, rows, NULL);
   MonoType *type = lower_type(lowerer, expr->type);
-  VEC_EACH(i, expr->match.arms) {
+  VEC_EACH (i, expr->match.arms) {
     enter_target(lowerer, &targets[i]);
     lower_arrive(lowerer, &done, lower_as(lowerer, expr->match.arms.items[i].body, type));
   }

@@ -11,8 +11,9 @@ static void add_step(Lowerer *lowerer, Path *path, Step step, MonoType *type) {
 }
 
 Path lower_local_path(Lowerer *lowerer, const Local *local) {
-  return (Path){
-      .root = lower_binding(lowerer, local), .local = local, .type = lower_type(lowerer, local->type)};
+  return (Path){.root = lower_binding(lowerer, local),
+                .local = local,
+                .type = lower_type(lowerer, local->type)};
 }
 
 Path lower_element_path(Lowerer *lowerer, const Path *array, IrValue *index) {
@@ -65,7 +66,8 @@ Path lower_path(Lowerer *lowerer, const Expr *place) {
     step.high = lower_bound(lowerer, place->slice.high, place->slice.is_inclusive);
   } else {
     // A temporary, such as the iterator in `xs.iter().next()`.
-    return (Path){.root = lower_bind_slots(lowerer, NULL, lower_expr(lowerer, place)), .type = type};
+    return (Path){.root = lower_bind_slots(lowerer, NULL, lower_expr(lowerer, place)),
+                  .type = type};
   }
   IrSite *outer = lowerer->builder.site;
   lower_move_to(lowerer, place->span);
@@ -160,8 +162,9 @@ static void resolve_key(Lowerer *lowerer, Path *path, const Step *step) {
     return;
   }
   IrValues indexed = lower_read_prefix(lowerer, path, path->steps.count);
-  IrValues value = lower_invoke_trait(
-      lowerer, "Index", MONO_TYPES(path->type, step->key_type, step->value_type), indexed, step->key);
+  IrValues value =
+      lower_invoke_trait(lowerer, "Index", MONO_TYPES(path->type, step->key_type, step->value_type),
+                         indexed, step->key);
   *path = (Path){.root = lower_bind_slots(lowerer, NULL, value),
                  .type = step->value_type,
                  .indexed = arena_copy(lowerer->arena, path, sizeof *path),
@@ -172,7 +175,7 @@ void lower_resolve_path(Lowerer *lowerer, Path *path) {
   const Path written = *path;
   IrSite *outer = lowerer->builder.site;
   path->steps.count = 0;
-  VEC_EACH(i, written.steps) {
+  VEC_EACH (i, written.steps) {
     const Step *step = &written.steps.items[i];
     lowerer->builder.site = step->site;
     path->type = step->from;

@@ -34,7 +34,7 @@ uint32_t lower_leaf_count(Lowerer *lowerer, MonoType *type) {
 IrValues lower_zeros(Lowerer *lowerer, MonoType *type) {
   IrTypes leaves = mono_shape(lowerer->mono, type)->leaves;
   IrValues zeros = {0};
-  VEC_EACH(i, leaves) VEC_PUSH(lowerer->arena, &zeros, ir_zero(lowerer->ir, leaves.items[i]));
+  VEC_EACH (i, leaves) VEC_PUSH(lowerer->arena, &zeros, ir_zero(lowerer->ir, leaves.items[i]));
   return zeros;
 }
 
@@ -57,13 +57,15 @@ IrValues lower_shift(IrValues *values, uint32_t count) {
 }
 
 void lower_move_to(Lowerer *lowerer, Span span) {
-  // Library code that lands in a program's function, such as a default, stays at the program's site.
+  // Library code that lands in a program's function, such as a default, stays at the program's
+  // site.
   if (!span.source || span.source->is_std != lowerer->is_std) return;
   lowerer->builder.site = ir_site(lowerer->ir, span, lowerer->builder.function->name, NULL);
 }
 
 IrValue *lower_blame(Lowerer *lowerer) {
-  return lowerer->is_std ? lowerer->caller_blame : ir_site_value(lowerer->ir, lowerer->builder.site);
+  return lowerer->is_std ? lowerer->caller_blame
+                         : ir_site_value(lowerer->ir, lowerer->builder.site);
 }
 
 void lower_check(Lowerer *lowerer, IrValue *holds, const char *message) {
@@ -86,7 +88,7 @@ Binding *lower_bind_slots(Lowerer *lowerer, const void *key, IrValues leaves) {
 }
 
 Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves) {
-  VEC_EACH(i, leaves) {
+  VEC_EACH (i, leaves) {
     IrValue *leaf = leaves.items[i];
     if (ir_is_variable(leaf) && !leaf->name) leaf->name = local->name;
   }
@@ -138,7 +140,7 @@ void lower_require(Lowerer *lowerer, IrValue *holds, Join *otherwise) {
 
 static bool paths_differ(const Join *join, uint32_t index) {
   const IrValue *first = join->arrivals.items[0].values.items[index];
-  VEC_EACH(i, join->arrivals) {
+  VEC_EACH (i, join->arrivals) {
     if (join->arrivals.items[i].values.items[index] != first) return true;
   }
   return false;
@@ -152,16 +154,16 @@ static IrValues merge_arrivals(Lowerer *lowerer, const Join *join) {
   IrBlock *block = ir_block_new(lowerer->ir, lowerer->builder.function);
   IrValues merged = ir_values_copy(lowerer->arena, join->arrivals.items[0].values);
   IrValues *arguments = ARENA_ARRAY(lowerer->arena, IrValues, join->arrivals.count);
-  VEC_EACH(index, merged) {
+  VEC_EACH (index, merged) {
     if (!paths_differ(join, index)) continue;
     const IrValue *first = merged.items[index];
     const char *name = index < join->slot_count ? name_of(first) : NULL;
     merged.items[index] = ir_add_parameter(lowerer->ir, block, first->type, name);
-    VEC_EACH(i, join->arrivals) {
+    VEC_EACH (i, join->arrivals) {
       VEC_PUSH(lowerer->arena, &arguments[i], join->arrivals.items[i].values.items[index]);
     }
   }
-  VEC_EACH(i, join->arrivals) {
+  VEC_EACH (i, join->arrivals) {
     lowerer->builder.block = join->arrivals.items[i].from;
     ir_build_jump(&lowerer->builder, block, arguments[i]);
   }
@@ -192,7 +194,7 @@ IrBlock *lower_loop_head(Lowerer *lowerer) {
   if (!lower_is_live(lowerer)) return NULL;
   IrBlock *head = ir_block_new(lowerer->ir, lowerer->builder.function);
   ir_build_jump(&lowerer->builder, head, lowerer->slots);
-  VEC_EACH(i, lowerer->slots) {
+  VEC_EACH (i, lowerer->slots) {
     const IrValue *start = lowerer->slots.items[i];
     lowerer->slots.items[i] = ir_add_parameter(lowerer->ir, head, start->type, name_of(start));
   }
@@ -202,7 +204,8 @@ IrBlock *lower_loop_head(Lowerer *lowerer) {
 
 void lower_loop_back(Lowerer *lowerer, IrBlock *head) {
   if (!lower_is_live(lowerer)) return;
-  ir_build_jump(&lowerer->builder, head, ir_values_slice(lowerer->slots, 0, head->parameters.count));
+  ir_build_jump(&lowerer->builder, head,
+                ir_values_slice(lowerer->slots, 0, head->parameters.count));
 }
 
 void lower_run_cleanups(Lowerer *lowerer, const Cleanup *until) {

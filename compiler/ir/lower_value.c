@@ -26,7 +26,8 @@ IrValue *lower_tag(Lowerer *lowerer, MonoType *type, IrValues value) {
   case SHAPE_TAGGED: return value.items[0];
   case SHAPE_NICHE: {
     IrValue *niche = value.items[shape->niche];
-    IrValue *is_empty = ir_build_binary(builder, IR_EQUAL, niche, ir_zero(lowerer->ir, niche->type));
+    IrValue *is_empty =
+        ir_build_binary(builder, IR_EQUAL, niche, ir_zero(lowerer->ir, niche->type));
     return shape->full_variant == 0 ? is_empty : ir_build_not(builder, is_empty);
   }
   case SHAPE_BOXED: {
@@ -49,7 +50,7 @@ IrValues lower_pack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues
   case SHAPE_TAGGED: {
     IrValues leaves = lower_zeros(lowerer, type);
     leaves.items[0] = ir_integer(lowerer->ir, shape->leaves.items[0], variant);
-    VEC_EACH(i, payload) leaves.items[declared->slots[i]] = payload.items[i];
+    VEC_EACH (i, payload) leaves.items[declared->slots[i]] = payload.items[i];
     return leaves;
   }
   case SHAPE_BOXED:
@@ -71,7 +72,7 @@ IrValues lower_unpack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValu
   case SHAPE_RECORD: return value;
   case SHAPE_NICHE: return variant == shape->full_variant ? value : leaves;
   case SHAPE_TAGGED:
-    VEC_EACH(i, payload->leaves) VEC_PUSH(lowerer->arena, &leaves, value.items[payload->slots[i]]);
+    VEC_EACH (i, payload->leaves) VEC_PUSH(lowerer->arena, &leaves, value.items[payload->slots[i]]);
     return leaves;
   case SHAPE_BOXED:
     if (mono_is_immediate(type, variant)) return leaves;
@@ -79,7 +80,7 @@ IrValues lower_unpack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValu
     return ir_build_reads(&lowerer->builder, IR_LOAD, payload->layout, value, 0,
                           payload->leaves.count);
   case SHAPE_CLASS:
-    VEC_EACH(field, type->decl->variants.items[0].fields) {
+    VEC_EACH (field, type->decl->variants.items[0].fields) {
       ir_values_append(lowerer->arena, &leaves, lower_field(lowerer, type, value, field));
     }
     return leaves;
@@ -110,7 +111,7 @@ IrValues lower_field(Lowerer *lowerer, MonoType *type, IrValues value, uint32_t 
 }
 
 static bool is_plain_data(IrValues leaves) {
-  VEC_EACH(i, leaves) {
+  VEC_EACH (i, leaves) {
     if (leaves.items[i]->kind != VALUE_BITS || ir_is_reference(leaves.items[i]->type)) return false;
   }
   return true;
@@ -121,7 +122,7 @@ static IrValue *static_buffer(Lowerer *lowerer, const IrLayout *elements, IrValu
                               uint32_t length) {
   size_t stride = ir_layout_size(elements);
   char *bytes = arena_alloc(lowerer->arena, stride * length);
-  VEC_EACH(i, leaves) {
+  VEC_EACH (i, leaves) {
     const IrValue *leaf = leaves.items[i];
     uint32_t per_element = leaves.count / length;
     char *at = bytes + i / per_element * stride + elements->offsets[i % per_element];
@@ -144,7 +145,7 @@ IrValues lower_array(Lowerer *lowerer, MonoType *element, IrValues leaves, uint3
   IrValues array = whole_buffer(lowerer, ir_add_result(lowerer->ir, made, IR_BUFFER), length);
   IrValue *address = ir_build_value(builder, IR_WRITABLE, IR_ADDRESS, made->results);
   uint32_t per_element = leaves.count / length;
-  VEC_EACH(i, leaves) {
+  VEC_EACH (i, leaves) {
     IrValue *index = lower_int(lowerer, i / per_element);
     ir_build_store(builder, elements, IR_VALUES(address, array.items[ARRAY_OFFSET], index),
                    i % per_element, leaves.items[i]);
@@ -203,7 +204,7 @@ IrValue *lower_unshare(Lowerer *lowerer, IrLayout *elements, IrValue **array) {
 
 uint32_t lower_map_values_field(const MonoType *map) {
   const Variant *declared = &map->decl->variants.items[0];
-  VEC_EACH(i, declared->fields) {
+  VEC_EACH (i, declared->fields) {
     if (strcmp(declared->fields.items[i].name, "stored") == 0) return i;
   }
   UNREACHABLE("a map keeps its values in `stored`");

@@ -1,6 +1,6 @@
 // mono.c: substitutes type arguments, and interns the types that result.
-#include "base/invariant.h"
 #include "ir/mono.h"
+#include "base/invariant.h"
 #include <string.h>
 
 static MonoType *intern(Mono *mono, MonoType type) {
@@ -13,20 +13,20 @@ static MonoType *intern(Mono *mono, MonoType type) {
   key[1] = (uintptr_t)type.decl;
   key[2] = (uintptr_t)type.result;
   key[3] = type.inouts;
-  VEC_EACH(i, type.arguments) key[FIXED + i] = (uintptr_t)type.arguments.items[i];
+  VEC_EACH (i, type.arguments) key[FIXED + i] = (uintptr_t)type.arguments.items[i];
   MonoType *interned = table_get(&mono->types, key, count * sizeof *key);
   if (interned) return interned;
   interned = arena_copy(arena, &type, sizeof type);
   interned->id = ++mono->type_count;
   interned->arguments = MONO_NO_TYPES;
-  VEC_EACH(i, type.arguments) VEC_PUSH(arena, &interned->arguments, type.arguments.items[i]);
+  VEC_EACH (i, type.arguments) VEC_PUSH(arena, &interned->arguments, type.arguments.items[i]);
   table_put(arena, &mono->types, key, count * sizeof *key, interned);
   return interned;
 }
 
 MonoTypes mono_types(Mono *mono, TypeVec types, MonoTypes arguments) {
   MonoTypes substituted = {0};
-  VEC_EACH(i, types) {
+  VEC_EACH (i, types) {
     VEC_PUSH(mono->ir->arena, &substituted, mono_type(mono, types.items[i], arguments));
   }
   return substituted;
@@ -84,7 +84,7 @@ MonoTypes mono_fields(Mono *mono, MonoType *type, uint32_t variant) {
   if (type->kind == TYPE_TUPLE) return type->arguments;
   const Variant *declared = &type->decl->variants.items[variant];
   MonoTypes fields = {0};
-  VEC_EACH(i, declared->fields) {
+  VEC_EACH (i, declared->fields) {
     MonoType *field = mono_type(mono, declared->fields.items[i].type, type->arguments);
     VEC_PUSH(mono->ir->arena, &fields, field);
   }
@@ -92,7 +92,7 @@ MonoTypes mono_fields(Mono *mono, MonoType *type, uint32_t variant) {
 }
 
 static bool extends(const TypeDecl *trait, const TypeDecl *supertrait) {
-  VEC_EACH(i, trait->supertraits) {
+  VEC_EACH (i, trait->supertraits) {
     if (extends(trait->supertraits.items[i]->decl, supertrait)) return true;
   }
   return trait == supertrait;
@@ -106,7 +106,7 @@ static bool is_sendable(Mono *mono, MonoType *type, Table *seen) {
   if (mono_is(type, DECL_ARRAY)) return is_sendable(mono, type->arguments.items[0], seen);
   for (uint32_t variant = 0; variant < mono_variant_count(type); variant++) {
     MonoTypes fields = mono_fields(mono, type, variant);
-    VEC_EACH(i, fields) {
+    VEC_EACH (i, fields) {
       if (!is_sendable(mono, fields.items[i], seen)) return false;
     }
   }

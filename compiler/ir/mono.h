@@ -9,7 +9,8 @@ typedef struct Shape Shape;
 typedef VEC(MonoType *) MonoTypes;
 
 #define MONO_TYPES(...)                                                                            \
-  ((MonoTypes){(MonoType *[]){__VA_ARGS__}, sizeof((MonoType *[]){__VA_ARGS__}) / sizeof(void *), 0})
+  ((MonoTypes){(MonoType *[]){__VA_ARGS__}, sizeof((MonoType *[]){__VA_ARGS__}) / sizeof(void *),  \
+               0})
 #define MONO_NO_TYPES ((MonoTypes){0})
 
 // Interned, so two types are the same exactly if their addresses are.

@@ -111,7 +111,7 @@ bool ir_is_safepoint(const IrInstruction *instruction) {
 
 IrValue *ir_receiver(const IrInstruction *instruction, uint32_t operand) {
   if (instruction->op == IR_JUMP) return instruction->targets.items[0]->parameters.items[operand];
-  VEC_EACH(i, instruction->callees) {
+  VEC_EACH (i, instruction->callees) {
     const IrValues *parameters = ir_parameters(instruction->callees.items[i]);
     if (operand < parameters->count) return parameters->items[operand];
     operand -= parameters->count;
@@ -143,6 +143,6 @@ uint64_t ir_writes(const IrInstruction *instruction) {
   }
   uint64_t writes = 0;
   if (op == IR_CONSTANT) return writes;
-  VEC_EACH(i, instruction->callees) writes |= instruction->callees.items[i]->writes;
+  VEC_EACH (i, instruction->callees) writes |= instruction->callees.items[i]->writes;
   return writes;
 }

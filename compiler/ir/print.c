@@ -6,7 +6,8 @@
 
 void ir_print_integer(Text *out, __int128 integer) {
   if (integer < 0) text_add(out, "-");
-  unsigned __int128 magnitude = integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer;
+  unsigned __int128 magnitude =
+      integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer;
   const uint64_t part = 10000000000000000000U;
   uint64_t high = (uint64_t)(magnitude / part);
   uint64_t low = (uint64_t)(magnitude % part);
@@ -57,14 +58,14 @@ static void print_value(Text *out, const IrValue *value) {
 }
 
 static void print_values(Text *out, IrValues values) {
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     text_add(out, i ? ", " : "");
     print_value(out, values.items[i]);
   }
 }
 
 static void print_definitions(Text *out, IrValues values) {
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     const IrValue *value = values.items[i];
     text_add(out, i ? ", " : "");
     print_value(out, value);
@@ -78,7 +79,7 @@ static void print_definitions(Text *out, IrValues values) {
 
 static void print_details(Text *out, const IrInstruction *instruction) {
   IrOp op = instruction->op;
-  VEC_EACH(i, instruction->callees) {
+  VEC_EACH (i, instruction->callees) {
     const IrFunction *callee = instruction->callees.items[i];
     text_format(out, " %s#%u", callee->name, callee->id);
   }
@@ -101,7 +102,7 @@ void ir_print_instruction(Text *out, const IrInstruction *instruction) {
     text_add(out, " reusing ");
     print_value(out, instruction->reused->operands.items[0]);
   }
-  VEC_EACH(i, instruction->targets) {
+  VEC_EACH (i, instruction->targets) {
     text_add(out, i ? ", " : " -> ");
     if (instruction->op == IR_SWITCH && i + 1 < instruction->targets.count) {
       ir_print_integer(out, instruction->cases[i]);
@@ -115,18 +116,18 @@ void ir_print_function(Text *out, const IrFunction *function) {
   text_format(out, "fn %s#%u(", function->name, function->id);
   print_definitions(out, *ir_parameters(function));
   text_add(out, ") -> (");
-  VEC_EACH(i, function->results) {
+  VEC_EACH (i, function->results) {
     text_format(out, "%s%s", i ? ", " : "", ir_type_name(function->results.items[i]));
   }
   text_add(out, ")\n");
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     const IrBlock *block = function->blocks.items[b];
     if (b > 0) {
       text_format(out, "block%u(", block->id);
       print_definitions(out, block->parameters);
       text_add(out, "):\n");
     }
-    VEC_EACH(i, block->instructions) {
+    VEC_EACH (i, block->instructions) {
       text_add(out, "  ");
       ir_print_instruction(out, block->instructions.items[i]);
       text_add(out, "\n");
@@ -136,7 +137,7 @@ void ir_print_function(Text *out, const IrFunction *function) {
 
 void ir_print_program(Text *out, const IrProgram *program) {
   IrFunctions functions = ir_reachable(out->arena, program);
-  VEC_EACH(i, functions) {
+  VEC_EACH (i, functions) {
     text_add(out, i ? "\n" : "");
     ir_print_function(out, functions.items[i]);
   }

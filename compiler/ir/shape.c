@@ -17,11 +17,12 @@ static bool is_wrapper(const Mono *mono, const MonoType *type) {
 static bool holds(Mono *mono, MonoType *type, const MonoType *sought, Table *seen) {
   for (uint32_t variant = 0; variant < mono_variant_count(type); variant++) {
     MonoTypes fields = mono_fields(mono, type, variant);
-    VEC_EACH(i, fields) {
+    VEC_EACH (i, fields) {
       MonoType *field = fields.items[i];
       if (field == sought) return true;
       if (mono_is(field, DECL_CLASS) || table_get_pointer(seen, field)) continue;
-      if (mono_is(field, DECL_ENUM) && is_wrapper(mono, sought) && !is_wrapper(mono, field)) continue;
+      if (mono_is(field, DECL_ENUM) && is_wrapper(mono, sought) && !is_wrapper(mono, field))
+        continue;
       table_put_pointer(mono->ir->arena, seen, field, field);
       if (holds(mono, field, sought, seen)) return true;
     }
@@ -39,13 +40,13 @@ static void fill_payload(Mono *mono, MonoType *type, uint32_t variant, Payload *
   Arena *arena = mono->ir->arena;
   MonoTypes fields = mono_fields(mono, type, variant);
   uint32_t *starts = ARENA_ARRAY(arena, uint32_t, fields.count + 1);
-  VEC_EACH(i, fields) {
+  VEC_EACH (i, fields) {
     IrTypes leaves = mono_shape(mono, fields.items[i])->leaves;
     if (payload->leaves.count + leaves.count > MONO_LEAF_LIMIT) {
       if (!mono->too_large) mono->too_large = type;
       leaves.count = 0;
     }
-    VEC_EACH(leaf, leaves) VEC_PUSH(arena, &payload->leaves, leaves.items[leaf]);
+    VEC_EACH (leaf, leaves) VEC_PUSH(arena, &payload->leaves, leaves.items[leaf]);
     starts[i + 1] = payload->leaves.count;
   }
   payload->field_starts = starts;
@@ -53,7 +54,7 @@ static void fill_payload(Mono *mono, MonoType *type, uint32_t variant, Payload *
 
 static uint32_t find_niche(Mono *mono, MonoType *type, uint32_t variant, const Payload *payload) {
   MonoTypes fields = mono_fields(mono, type, variant);
-  VEC_EACH(i, fields) {
+  VEC_EACH (i, fields) {
     const Shape *field = mono_shape(mono, fields.items[i]);
     bool has_leaves = payload->field_starts[i] < payload->field_starts[i + 1];
     if (has_leaves && field->kind != SHAPE_NICHE && field->niche != SHAPE_NO_NICHE) {
@@ -92,7 +93,7 @@ static void shape_tagged(Mono *mono, MonoType *type, Shape *shape) {
     Payload *payload = &shape->payloads[variant];
     uint32_t last_used[IR_TYPE_COUNT] = {0};
     payload->slots = ARENA_ARRAY(arena, uint32_t, payload->leaves.count);
-    VEC_EACH(i, payload->leaves) {
+    VEC_EACH (i, payload->leaves) {
       IrType leaf = payload->leaves.items[i];
       uint32_t slot = last_used[leaf] + 1;
       while (slot < shape->leaves.count && shape->leaves.items[slot] != leaf) slot++;
@@ -112,7 +113,7 @@ static void shape_boxed(Mono *mono, const MonoType *type, Shape *shape) {
   shape->kind = SHAPE_BOXED;
   VEC_PUSH(mono->ir->arena, &shape->leaves, IR_CELL);
   variants->first_kind = mono->ir->layouts.count;
-  VEC_EACH(i, type->decl->variants) {
+  VEC_EACH (i, type->decl->variants) {
     const Variant *variant = &type->decl->variants.items[i];
     shape->payloads[i].layout = ir_layout_new(mono->ir, LAYOUT_CELL, variant->name);
     if (mono_is_immediate(type, i)) {
@@ -175,7 +176,7 @@ const Shape *mono_shape(Mono *mono, MonoType *type) {
 static void name_class_fields(Mono *mono, const MonoType *type, const Payload *payload) {
   IrProgram *ir = mono->ir;
   IrClassField **leaf_fields = ARENA_ARRAY(ir->arena, IrClassField *, payload->leaves.count);
-  VEC_EACH(i, type->decl->variants.items[0].fields) {
+  VEC_EACH (i, type->decl->variants.items[0].fields) {
     IrClassField *field = ARENA_NEW(ir->arena, IrClassField);
     field->bit = (uint64_t)1 << (ir->class_field_count++ % 64);
     for (uint32_t leaf = payload->field_starts[i]; leaf < payload->field_starts[i + 1]; leaf++) {

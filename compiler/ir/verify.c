@@ -19,9 +19,9 @@ static bool is_in_reach(IrValue *const *defined, const IrInstruction *user, cons
 
 static bool arguments_fit(const IrInstruction *instruction) {
   uint32_t count = instruction->op == IR_JUMP ? instruction->targets.items[0]->parameters.count : 0;
-  VEC_EACH(i, instruction->callees) count += ir_parameters(instruction->callees.items[i])->count;
+  VEC_EACH (i, instruction->callees) count += ir_parameters(instruction->callees.items[i])->count;
   if (count != instruction->operands.count) return false;
-  VEC_EACH(i, instruction->operands) {
+  VEC_EACH (i, instruction->operands) {
     if (ir_receiver(instruction, i)->type != instruction->operands.items[i]->type) return false;
   }
   return true;
@@ -29,7 +29,7 @@ static bool arguments_fit(const IrInstruction *instruction) {
 
 static bool have_types(IrValues values, uint32_t first, IrTypes types) {
   if (first + types.count > values.count) return false;
-  VEC_EACH(i, types) {
+  VEC_EACH (i, types) {
     if (values.items[first + i]->type != types.items[i]) return false;
   }
   return true;
@@ -37,7 +37,7 @@ static bool have_types(IrValues values, uint32_t first, IrTypes types) {
 
 static bool results_fit(const IrInstruction *call) {
   uint32_t first = 0;
-  VEC_EACH(i, call->callees) {
+  VEC_EACH (i, call->callees) {
     if (!have_types(call->results, first, call->callees.items[i]->results)) return false;
     first += call->callees.items[i]->results.count;
   }
@@ -61,7 +61,8 @@ static const char *type_fault(const IrInstruction *instruction) {
   if (op == IR_NEW && !operands_are(instruction, instruction->layout->leaves)) {
     return "the fields do not fit the layout";
   }
-  if (op == IR_STORE && VEC_LAST(operands)->type != instruction->layout->leaves.items[instruction->leaf]) {
+  if (op == IR_STORE &&
+      VEC_LAST(operands)->type != instruction->layout->leaves.items[instruction->leaf]) {
     return "the value does not fit the slot";
   }
   bool is_arithmetic = op <= IR_XOR || op == IR_LESS || op == IR_LESS_EQUAL ||
@@ -76,7 +77,7 @@ static const char *instruction_fault(IrValue *const *defined, const IrInstructio
   if ((instruction->op >= IR_JUMP) != (instruction == ir_terminator(instruction->block))) {
     return "a block does not end in its one terminator";
   }
-  VEC_EACH(i, instruction->operands) {
+  VEC_EACH (i, instruction->operands) {
     if (!is_in_reach(defined, instruction, instruction->operands.items[i])) {
       return "a value is used where it is not defined";
     }
@@ -92,14 +93,16 @@ static const char *instruction_fault(IrValue *const *defined, const IrInstructio
 
 const char *verify_structure(Arena *arena, const IrFunction *function) {
   IrValue **defined = ARENA_ARRAY(arena, IrValue *, function->value_count);
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     const IrBlock *block = function->blocks.items[b];
-    VEC_EACH(i, block->parameters) defined[block->parameters.items[i]->id] = block->parameters.items[i];
-    VEC_EACH(i, block->instructions) {
+    VEC_EACH (i, block->parameters)
+      defined[block->parameters.items[i]->id] = block->parameters.items[i];
+    VEC_EACH (i, block->instructions) {
       const IrInstruction *instruction = block->instructions.items[i];
       const char *fault = instruction_fault(defined, instruction);
       if (fault) return verify_describe(arena, instruction, fault);
-      VEC_EACH(r, instruction->results) defined[instruction->results.items[r]->id] = instruction->results.items[r];
+      VEC_EACH (r, instruction->results)
+        defined[instruction->results.items[r]->id] = instruction->results.items[r];
     }
   }
   return NULL;

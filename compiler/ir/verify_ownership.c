@@ -45,7 +45,8 @@ static void end_borrow(Auditor *auditor, IrValue *value) {
   Standing *state = standing(auditor, value);
   state->is_borrowed = false;
   if (state->holds || state->is_frozen) return;
-  VEC_EACH(i, auditor->borrowers[value->id]) end_borrow(auditor, auditor->borrowers[value->id].items[i]);
+  VEC_EACH (i, auditor->borrowers[value->id])
+    end_borrow(auditor, auditor->borrowers[value->id].items[i]);
 }
 
 static void consume(Auditor *auditor, IrValue *value) {
@@ -98,17 +99,17 @@ static void step(Auditor *auditor, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   if (op == IR_KEEP_ALIVE) return;
   IrValues operands = instruction->operands;
-  VEC_EACH(i, operands) read_value(auditor, operands.items[i]);
+  VEC_EACH (i, operands) read_value(auditor, operands.items[i]);
   apply_bookkeeping(auditor, instruction);
-  VEC_EACH(i, operands) {
+  VEC_EACH (i, operands) {
     if (ir_consumes(instruction, i)) consume(auditor, operands.items[i]);
   }
   write_fields(auditor, ir_writes(instruction));
-  VEC_EACH(i, operands) {
+  VEC_EACH (i, operands) {
     if (!ir_consumes(instruction, i)) read_value(auditor, operands.items[i]);
   }
   bool borrows = op == IR_LOAD || op == IR_VIEW || op == IR_CONSTANT;
-  VEC_EACH(i, instruction->results) define(auditor, instruction->results.items[i], !borrows);
+  VEC_EACH (i, instruction->results) define(auditor, instruction->results.items[i], !borrows);
   for (uint32_t i = 0; op == IR_RETURN && i < auditor->count; i++) {
     require(auditor, !auditor->now[i].holds, "an owned value is never consumed");
   }
@@ -116,7 +117,8 @@ static void step(Auditor *auditor, const IrInstruction *instruction) {
 
 static void arrive(Auditor *auditor, const IrBlock *block) {
   size_t size = auditor->count * sizeof(Standing);
-  VEC_EACH(i, block->parameters) define(auditor, block->parameters.items[i], block->parameters.items[i]->is_owned);
+  VEC_EACH (i, block->parameters)
+    define(auditor, block->parameters.items[i], block->parameters.items[i]->is_owned);
   Standing *known = auditor->at_start[block->id];
   if (!known) {
     auditor->at_start[block->id] = arena_copy(auditor->arena, auditor->now, size);
@@ -136,10 +138,10 @@ static void arrive(Auditor *auditor, const IrBlock *block) {
 
 static const char *run_block(Auditor *auditor, const IrBlock *block) {
   memcpy(auditor->now, auditor->at_start[block->id], auditor->count * sizeof(Standing));
-  VEC_EACH(i, block->instructions) {
+  VEC_EACH (i, block->instructions) {
     const IrInstruction *instruction = block->instructions.items[i];
     step(auditor, instruction);
-    VEC_EACH(t, instruction->targets) arrive(auditor, instruction->targets.items[t]);
+    VEC_EACH (t, instruction->targets) arrive(auditor, instruction->targets.items[t]);
     if (auditor->fault) return verify_describe(auditor->arena, instruction, auditor->fault);
   }
   return NULL;
@@ -156,7 +158,7 @@ static void survey(Auditor *auditor, IrValue *value) {
     if (ir_class_field(value->definer)) VEC_PUSH(auditor->arena, &auditor->class_loads, value);
   }
   if (value->definer || value->is_owned) return;
-  VEC_EACH(i, value->block->predecessors) lend(auditor, ir_argument(value, i), value);
+  VEC_EACH (i, value->block->predecessors) lend(auditor, ir_argument(value, i), value);
 }
 
 const char *verify_ownership(Arena *arena, const IrFunction *function) {
@@ -173,7 +175,7 @@ const char *verify_ownership(Arena *arena, const IrFunction *function) {
   arrive(&auditor, function->blocks.items[0]);
   for (bool has_run = true; has_run;) {
     has_run = false;
-    VEC_EACH(b, function->blocks) {
+    VEC_EACH (b, function->blocks) {
       if (!auditor.is_pending[b]) continue;
       auditor.is_pending[b] = false;
       has_run = true;

@@ -22,10 +22,10 @@ static bool receive(IrValue **known, IrValue *parameter, IrValue *passed) {
 static bool pass_arguments(Received received, const IrFunction *caller, const IrInstruction *call) {
   bool changed = false;
   IrValue **argument = call->operands.items;
-  VEC_EACH(c, call->callees) {
+  VEC_EACH (c, call->callees) {
     const IrFunction *callee = call->callees.items[c];
     IrValues parameters = *ir_parameters(callee);
-    VEC_EACH(i, parameters) {
+    VEC_EACH (i, parameters) {
       IrValue *passed = passed_value(received, caller, *argument++);
       changed |= receive(&received[callee->id][i], parameters.items[i], passed);
     }
@@ -37,7 +37,7 @@ void signatures_spread_constants(IrProgram *program) {
   Arena *scratch = arena_new();
   IrFunctions functions = ir_reachable(scratch, program);
   Received received = ARENA_ARRAY(scratch, IrValue **, program->functions.count);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     const IrFunction *function = functions.items[f];
     IrValues parameters = *ir_parameters(function);
     received[function->id] = ARENA_ARRAY(scratch, IrValue *, parameters.count);
@@ -49,17 +49,17 @@ void signatures_spread_constants(IrProgram *program) {
     changed = false;
     for (uint32_t f = functions.count; f-- > 0;) {
       const IrFunction *caller = functions.items[f];
-      IR_EACH_INSTRUCTION(call, caller) changed |= pass_arguments(received, caller, call);
+      IR_EACH_INSTRUCTION (call, caller) changed |= pass_arguments(received, caller, call);
     }
   }
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     IrValues parameters = *ir_parameters(functions.items[f]);
     IrValue **known = received[functions.items[f]->id];
-    VEC_EACH(i, parameters) {
+    VEC_EACH (i, parameters) {
       if (known[i] != parameters.items[i]) parameters.items[i]->replacement = known[i];
     }
     ir_refresh(program, functions.items[f]);
-    VEC_EACH(i, parameters) parameters.items[i]->replacement = NULL;
+    VEC_EACH (i, parameters) parameters.items[i]->replacement = NULL;
   }
   arena_free(scratch);
 }

@@ -17,7 +17,7 @@ static IrValue *look_up(const Table *table, IrValue *value) {
 typedef struct {
   Arena *arena;
   Continuation *continuation;
-  bool *is_used; // by result of the call
+  bool *is_used;    // by result of the call
   Table unfinished; // what holds a hole, and so cannot be looked into
 } Walk;
 
@@ -45,7 +45,7 @@ static bool is_timeless(const IrInstruction *instruction) {
 
 static bool add_step(Walk *walk, IrInstruction *step) {
   if (!is_timeless(step)) return false;
-  VEC_EACH(i, step->operands) {
+  VEC_EACH (i, step->operands) {
     IrValue *operand = look_up(&walk->continuation->arguments, step->operands.items[i]);
     if (!awaits_call(walk, operand)) continue;
     if (step->op != IR_NEW || !hand_on(walk, operand)) return false;
@@ -57,13 +57,13 @@ static bool add_step(Walk *walk, IrInstruction *step) {
 
 static IrValues actual_operands(const Walk *walk, const IrInstruction *instruction) {
   IrValues values = ir_values_copy(walk->arena, instruction->operands);
-  VEC_EACH(i, values) values.items[i] = look_up(&walk->continuation->arguments, values.items[i]);
+  VEC_EACH (i, values) values.items[i] = look_up(&walk->continuation->arguments, values.items[i]);
   return values;
 }
 
 static bool finish(Walk *walk, const IrInstruction *exit) {
   IrValues returned = actual_operands(walk, exit);
-  VEC_EACH(i, returned) {
+  VEC_EACH (i, returned) {
     if (!hand_on(walk, returned.items[i])) return false;
   }
   walk->continuation->returned = returned;
@@ -88,7 +88,7 @@ Continuation *continuation_find(Arena *arena, IrInstruction *call) {
     block = instruction->targets.items[0];
     next = 0;
     IrValues arguments = actual_operands(&walk, instruction);
-    VEC_EACH(i, arguments) {
+    VEC_EACH (i, arguments) {
       table_put_pointer(arena, &found->arguments, block->parameters.items[i], arguments.items[i]);
     }
   }
@@ -97,7 +97,7 @@ Continuation *continuation_find(Arena *arena, IrInstruction *call) {
 
 static void open_holes(const Continuation *continuation, IrBuilder *builder, IrInstruction *made,
                        IrValue **holes) {
-  VEC_EACH(leaf, made->operands) {
+  VEC_EACH (leaf, made->operands) {
     IrValue **field = &made->operands.items[leaf];
     int32_t position = continuation_position(continuation, *field);
     if (position < 0) continue;
@@ -110,20 +110,20 @@ static void open_holes(const Continuation *continuation, IrBuilder *builder, IrI
 IrValues continuation_build(Arena *arena, const Continuation *continuation, IrBuilder *builder,
                             IrValue **holes) {
   Table copies = {0};
-  VEC_EACH(s, continuation->steps) {
+  VEC_EACH (s, continuation->steps) {
     const IrInstruction *step = continuation->steps.items[s];
     IrInstruction *copy = ir_clone_instruction(builder, step, step->operands);
     IrValues operands = copy->operands;
-    VEC_EACH(i, operands) {
+    VEC_EACH (i, operands) {
       operands.items[i] = look_up(&copies, look_up(&continuation->arguments, operands.items[i]));
     }
-    VEC_EACH(i, step->results) {
+    VEC_EACH (i, step->results) {
       table_put_pointer(arena, &copies, step->results.items[i], copy->results.items[i]);
     }
     builder->site = step->site;
     if (copy->op == IR_NEW) open_holes(continuation, builder, copy, holes);
   }
   IrValues returned = ir_values_copy(arena, continuation->returned);
-  VEC_EACH(i, returned) returned.items[i] = look_up(&copies, returned.items[i]);
+  VEC_EACH (i, returned) returned.items[i] = look_up(&copies, returned.items[i]);
   return returned;
 }

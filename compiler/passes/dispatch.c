@@ -28,11 +28,12 @@ static void reach(Search *search, IrFunction *function) {
 static void make(Search *search, const IrLayout *layout) {
   if (search->use.is_made[layout->kind]) return;
   search->use.is_made[layout->kind] = true;
-  VEC_EACH(i, search->awaiting[layout->kind]) reach(search, search->awaiting[layout->kind].items[i]);
+  VEC_EACH (i, search->awaiting[layout->kind])
+    reach(search, search->awaiting[layout->kind].items[i]);
 }
 
 static void visit(Search *search, const IrFunction *function) {
-  VEC_EACH(i, function->cases) {
+  VEC_EACH (i, function->cases) {
     IrDispatchCase option = function->cases.items[i];
     if (search->use.is_made[option.layout->kind]) {
       reach(search, option.entry);
@@ -40,10 +41,10 @@ static void visit(Search *search, const IrFunction *function) {
       VEC_PUSH(search->arena, &search->awaiting[option.layout->kind], option.entry);
     }
   }
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     if (instruction->op == IR_NEW) make(search, instruction->layout);
-    VEC_EACH(i, instruction->callees) reach(search, instruction->callees.items[i]);
-    VEC_EACH(i, instruction->operands) {
+    VEC_EACH (i, instruction->callees) reach(search, instruction->callees.items[i]);
+    VEC_EACH (i, instruction->operands) {
       const IrValue *operand = instruction->operands.items[i];
       if (operand->kind == VALUE_STATIC_CELL) make(search, operand->layout);
     }
@@ -56,15 +57,15 @@ DispatchUse dispatch_find_used(Arena *arena, const IrProgram *program) {
                    ARENA_ARRAY(arena, bool, program->functions.count),
                    ARENA_ARRAY(arena, IrFunctions, program->layouts.count)};
   if (program->entry) reach(&search, program->entry);
-  VEC_EACH(i, program->checked) reach(&search, program->checked.items[i]);
-  VEC_EACH(i, search.use.functions) visit(&search, search.use.functions.items[i]);
+  VEC_EACH (i, program->checked) reach(&search, program->checked.items[i]);
+  VEC_EACH (i, search.use.functions) visit(&search, search.use.functions.items[i]);
   return search.use;
 }
 
 static void expand(Arena *arena, IrProgram *program, IrFunction *dispatcher, const bool *is_made) {
   VEC(__int128) kinds = {0};
   IrFunctions entries = {0};
-  VEC_EACH(i, dispatcher->cases) {
+  VEC_EACH (i, dispatcher->cases) {
     IrDispatchCase option = dispatcher->cases.items[i];
     if (!is_made[option.layout->kind]) continue;
     VEC_PUSH(arena, &kinds, option.layout->kind);
@@ -80,7 +81,7 @@ static void expand(Arena *arena, IrProgram *program, IrFunction *dispatcher, con
   IrValues arguments = *ir_parameters(dispatcher);
   IrValue *kind = ir_build_value(&builder, IR_TAG, IR_U32, ir_values_slice(arguments, 0, 1));
   IrBlock **blocks = ir_build_switch(&builder, kind, kinds.items, kinds.count - 1);
-  VEC_EACH(i, entries) {
+  VEC_EACH (i, entries) {
     builder.block = blocks[i];
     ir_build(&builder, IR_RETURN, ir_build_call(&builder, entries.items[i], arguments));
   }
@@ -90,7 +91,7 @@ static void expand(Arena *arena, IrProgram *program, IrFunction *dispatcher, con
 IrFunctions dispatch_expand(Arena *arena, IrProgram *program) {
   DispatchUse use = dispatch_find_used(arena, program);
   IrFunctions dispatchers = {0};
-  VEC_EACH(i, use.functions) {
+  VEC_EACH (i, use.functions) {
     IrFunction *function = use.functions.items[i];
     if (function->has_body) continue;
     expand(arena, program, function, use.is_made);

@@ -6,7 +6,7 @@ static uint64_t touches_of(const uint64_t *touches, const IrInstruction *instruc
   if (instruction->op == IR_CHECK_UNLENT) return ir_class_field(instruction)->bit;
   uint64_t fields = 0;
   if (instruction->op == IR_CONSTANT) return fields;
-  VEC_EACH(i, instruction->callees) fields |= touches[instruction->callees.items[i]->id];
+  VEC_EACH (i, instruction->callees) fields |= touches[instruction->callees.items[i]->id];
   return fields;
 }
 
@@ -14,11 +14,11 @@ static uint64_t *find_touches(Arena *arena, const IrProgram *program, IrFunction
   uint64_t *touches = ARENA_ARRAY(arena, uint64_t, program->functions.count);
   for (bool changed = true; changed;) {
     changed = false;
-    VEC_EACH(f, functions) {
+    VEC_EACH (f, functions) {
       const IrFunction *function = functions.items[f];
       uint64_t fields = 0;
-      VEC_EACH(i, function->cases) fields |= touches[function->cases.items[i].entry->id];
-      IR_EACH_INSTRUCTION(instruction, function) fields |= touches_of(touches, instruction);
+      VEC_EACH (i, function->cases) fields |= touches[function->cases.items[i].entry->id];
+      IR_EACH_INSTRUCTION (instruction, function) fields |= touches_of(touches, instruction);
       changed |= fields != touches[function->id];
       touches[function->id] = fields;
     }
@@ -42,7 +42,7 @@ static bool is_contested(const Search *search, const IrBlock *block, uint32_t fr
     if (touches_of(search->touches, instruction) & field) return true;
   }
   IrBlocks targets = ir_terminator(block)->targets;
-  VEC_EACH(t, targets) {
+  VEC_EACH (t, targets) {
     const IrInstruction **visitor = &search->visited_for[targets.items[t]->id];
     if (*visitor == search->lend) continue;
     *visitor = search->lend;
@@ -60,8 +60,9 @@ static void add_lock(IrProgram *program, IrLayout *layout, IrClassField *field) 
 // A lend that needs no lock gives a constant token.
 static void judge_lends(Arena *arena, IrProgram *program, IrFunction *function,
                         const uint64_t *touches) {
-  Search search = {touches, NULL, ARENA_ARRAY(arena, const IrInstruction *, function->blocks.count)};
-  IR_EACH_INSTRUCTION(lend, function) {
+  Search search = {touches, NULL,
+                   ARENA_ARRAY(arena, const IrInstruction *, function->blocks.count)};
+  IR_EACH_INSTRUCTION (lend, function) {
     if (lend->op != IR_LEND) continue;
     search.lend = lend;
     if (is_contested(&search, lend->block, lend_index + 1)) {
@@ -84,8 +85,8 @@ void effects_place_locks(IrProgram *program) {
   Arena *scratch = arena_new();
   IrFunctions functions = ir_reachable(scratch, program);
   const uint64_t *touches = find_touches(scratch, program, functions);
-  VEC_EACH(f, functions) judge_lends(scratch, program, functions.items[f], touches);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) judge_lends(scratch, program, functions.items[f], touches);
+  VEC_EACH (f, functions) {
     ir_remove_instructions(functions.items[f], is_needless);
     ir_refresh(program, functions.items[f]);
   }
@@ -95,7 +96,7 @@ void effects_place_locks(IrProgram *program) {
 static bool update_writes(void *context, IrFunction *function) {
   (void)context;
   uint64_t before = function->writes;
-  IR_EACH_INSTRUCTION(instruction, function) function->writes |= ir_writes(instruction);
+  IR_EACH_INSTRUCTION (instruction, function) function->writes |= ir_writes(instruction);
   return function->writes != before;
 }
 

@@ -118,7 +118,8 @@ static IrValue *fold_not(IrProgram *program, const IrValue *value) {
   const IrInstruction *inner = ir_defined_by(value, IR_NOT);
   if (inner) return inner->operands.items[0];
   if (!is_number(value)) return NULL;
-  return ir_integer(program, value->type, value->type == IR_BOOL ? !value->integer : ~value->integer);
+  return ir_integer(program, value->type,
+                    value->type == IR_BOOL ? !value->integer : ~value->integer);
 }
 
 static IrValue *fold_tag(IrProgram *program, const IrVariants *variants, const IrValue *cell) {

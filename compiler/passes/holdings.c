@@ -22,8 +22,10 @@ void holdings_observe(Holdings *holdings, IrInstruction *instruction) {
   if (op != IR_LOAD && op != IR_VIEW && op != IR_MATCHED && op != IR_NEW) return;
   const IrValue *subject = (op == IR_NEW ? instruction->results : instruction->operands).items[0];
   if (!ir_is_tracked(subject)) return;
-  if (subject->type == IR_CELL) VEC_PUSH(holdings->arena, &holdings->witnesses[subject->id], instruction);
-  if (op == IR_LOAD || op == IR_VIEW) holdings_add_borrower(holdings, subject, instruction->results.items[0]);
+  if (subject->type == IR_CELL)
+    VEC_PUSH(holdings->arena, &holdings->witnesses[subject->id], instruction);
+  if (op == IR_LOAD || op == IR_VIEW)
+    holdings_add_borrower(holdings, subject, instruction->results.items[0]);
 }
 
 IrValue *holdings_window_flag(IrProgram *program, const IrInstruction *view) {
@@ -64,7 +66,7 @@ static void adopt(Holdings *holdings, IrValue *borrower, bool lender_may_change)
   }
   if (value_set_has(&holdings->live, borrower)) return;
   IrValues further = holdings->borrowers[borrower->id];
-  VEC_EACH(i, further) adopt(holdings, further.items[i], lender_may_change);
+  VEC_EACH (i, further) adopt(holdings, further.items[i], lender_may_change);
 }
 
 void holdings_give_away(Holdings *holdings, IrValue *value) {
@@ -102,11 +104,12 @@ static void end_value(Holdings *holdings, IrValue *value, IrInstructions *ending
   IrBuilder detached = holdings->builder;
   detached.block = NULL;
   IrLayout *layout = known_layout(holdings, value);
-  IrInstruction *ending = ir_build_on(&detached, layout ? IR_OPEN : IR_DROP, layout, 0, IR_VALUES(value));
+  IrInstruction *ending =
+      ir_build_on(&detached, layout ? IR_OPEN : IR_DROP, layout, 0, IR_VALUES(value));
   VEC_PUSH(holdings->arena, endings, ending);
   value_set_remove(&holdings->held, value);
   IrValues borrowers = holdings->borrowers[value->id];
-  VEC_EACH(i, borrowers) {
+  VEC_EACH (i, borrowers) {
     IrValue *borrower = borrowers.items[i];
     if (!layout || !can_take(holdings, ending, borrower)) {
       adopt(holdings, borrower, false);
@@ -119,13 +122,14 @@ static void end_value(Holdings *holdings, IrValue *value, IrInstructions *ending
 }
 
 void holdings_release(Holdings *holdings, IrValues dying) {
-  VEC_EACH(i, dying) value_set_remove(&holdings->live, dying.items[i]);
+  VEC_EACH (i, dying) value_set_remove(&holdings->live, dying.items[i]);
   value_set_assign(&holdings->visited, IR_NO_VALUES);
   IrInstructions endings = {0};
-  VEC_EACH(i, dying) {
-    if (value_set_has(&holdings->held, dying.items[i])) end_value(holdings, dying.items[i], &endings);
+  VEC_EACH (i, dying) {
+    if (value_set_has(&holdings->held, dying.items[i]))
+      end_value(holdings, dying.items[i], &endings);
   }
-  VEC_EACH(i, endings) {
+  VEC_EACH (i, endings) {
     bool is_idle = holdings->is_about_to_panic && endings.items[i]->operands.count == 1;
     if (!is_idle) ir_append(&holdings->builder, endings.items[i]);
   }

@@ -11,11 +11,11 @@ typedef struct {
   Arena *arena;
   IrBuilder builder;
   ValueSet live, held;
-  IrValues *borrowers;        // by value: those seen so far that came from it
-  IrInstructions *witnesses;  // by cell: those seen so far that name its layout
+  IrValues *borrowers;       // by value: those seen so far that came from it
+  IrInstructions *witnesses; // by cell: those seen so far that name its layout
   ValueSet visited;
-  bool *must_keep;            // by value: a view that has to own its elements from the start
-  bool found_view_to_keep;    // the code that was built is then of no use
+  bool *must_keep;         // by value: a view that has to own its elements from the start
+  bool found_view_to_keep; // the code that was built is then of no use
   bool is_about_to_panic;
 } Holdings;
 

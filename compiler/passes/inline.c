@@ -8,11 +8,11 @@
 // Sizes count the instructions that cost machine code.
 enum {
   SMALL_SIZE = 24,
-  LOOP_SIZE = 60,       // for a call that is repeated
-  REUSE_SIZE = 100,     // for a callee that can build in a cell of the caller's
-  CLOSURE_SIZE = 200,   // for a callee that is given a known closure
-  ONLY_CALL_SIZE = 400, // for the only call of a function, if it is repeated
-  CALLER_SIZE = 2500,   // past this, a function takes in only what is smaller than a call
+  LOOP_SIZE = 60,         // for a call that is repeated
+  REUSE_SIZE = 100,       // for a callee that can build in a cell of the caller's
+  CLOSURE_SIZE = 200,     // for a callee that is given a known closure
+  ONLY_CALL_SIZE = 400,   // for the only call of a function, if it is repeated
+  CALLER_SIZE = 2500,     // past this, a function takes in only what is smaller than a call
   REQUESTED_SIZE = 20000, // and past this, not even `@inline` functions
   CALL_SIZE = 4,
   MAX_ROUNDS = 24,
@@ -68,14 +68,14 @@ static uint32_t cost(const IrInstruction *instruction) {
 
 static uint32_t size_of(const IrFunction *function) {
   uint32_t size = 0;
-  IR_EACH_INSTRUCTION(instruction, function) size += cost(instruction);
+  IR_EACH_INSTRUCTION (instruction, function) size += cost(instruction);
   // What is free to run is not free to copy.
   return size + ir_instruction_count(function) / 16;
 }
 
 static bool calls_itself(const IrFunction *function) {
-  IR_EACH_INSTRUCTION(call, function) {
-    VEC_EACH(i, call->callees) {
+  IR_EACH_INSTRUCTION (call, function) {
+    VEC_EACH (i, call->callees) {
       if (call->callees.items[i] == function) return true;
     }
   }
@@ -85,7 +85,7 @@ static bool calls_itself(const IrFunction *function) {
 // As a set of 64 bits, which sizes may share.
 static uint64_t cell_sizes(const IrFunction *function, IrOp op) {
   uint64_t sizes = 0;
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     if (instruction->op != op || instruction->layout->form != LAYOUT_CELL) continue;
     sizes |= (uint64_t)1 << (ir_layout_size(instruction->layout) / 8 % 64);
   }
@@ -93,13 +93,14 @@ static uint64_t cell_sizes(const IrFunction *function, IrOp op) {
 }
 
 static bool passes_known_callable(const IrInstruction *call) {
-  VEC_EACH(i, call->operands) {
+  VEC_EACH (i, call->operands) {
     if (ir_known_callable(call->operands.items[i])) return true;
   }
   return false;
 }
 
-static uint32_t size_allowed(const Caller *caller, const IrInstruction *call, const Summary *callee) {
+static uint32_t size_allowed(const Caller *caller, const IrInstruction *call,
+                             const Summary *callee) {
   if (caller->size > CALLER_SIZE || ir_ends_in_panic(call->block)) return CALL_SIZE;
   bool is_repeated = caller->calls_itself || caller->in_loop[call->block->id];
   if (is_repeated && callee->call_count == 1) return ONLY_CALL_SIZE;
@@ -122,7 +123,7 @@ static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstru
 static void forward_constant(IrInstruction *read) {
   const IrInstruction *last = ir_terminator(read->callees.items[0]->blocks.items[0]);
   if (last->op != IR_RETURN) return;
-  VEC_EACH(i, read->results) {
+  VEC_EACH (i, read->results) {
     IrValue *leaf = last->operands.items[i];
     if (!ir_is_variable(leaf)) read->results.items[i]->replacement = leaf;
   }
@@ -131,7 +132,7 @@ static void forward_constant(IrInstruction *read) {
 // Improves the callees and may change them. True if the call is then worth a second look.
 static bool prepare_call(Inliner *inliner, Caller *caller, IrInstruction *call, Table *chosen) {
   dispatch_resolve(call);
-  VEC_EACH(i, call->callees) improve(inliner, call->callees.items[i]);
+  VEC_EACH (i, call->callees) improve(inliner, call->callees.items[i]);
   if (call->op == IR_CONSTANT) {
     forward_constant(call);
     return false;
@@ -144,7 +145,7 @@ static bool prepare_call(Inliner *inliner, Caller *caller, IrInstruction *call, 
 
 static void inline_call(IrBuilder *builder, const IrInstruction *call) {
   IrBlock *exit = ir_block_new(builder->program, builder->function);
-  VEC_EACH(i, call->results) {
+  VEC_EACH (i, call->results) {
     IrValue *result = call->results.items[i];
     result->replacement = ir_add_parameter(builder->program, exit, result->type, result->name);
   }
@@ -157,7 +158,7 @@ static void inline_chosen(IrProgram *program, IrFunction *function, const Table 
   IrBuilder builder = ir_builder(program, function);
   for (uint32_t b = function->blocks.count; b-- > 0;) {
     IrInstructions instructions = ir_rebuild(&builder, function->blocks.items[b]);
-    VEC_EACH(i, instructions) {
+    VEC_EACH (i, instructions) {
       IrInstruction *instruction = instructions.items[i];
       if (table_get_pointer(chosen, instruction)) {
         inline_call(&builder, instruction);
@@ -175,7 +176,7 @@ static bool improve_once(Inliner *inliner, IrFunction *function) {
                    cell_sizes(function, IR_MATCHED), ir_blocks_in_loops(scratch, function)};
   Table chosen = {0};
   bool changed = false;
-  IR_EACH_INSTRUCTION(call, function) {
+  IR_EACH_INSTRUCTION (call, function) {
     if (call->callees.count) changed |= prepare_call(inliner, &caller, call, &chosen);
   }
   arena_free(scratch);
@@ -202,7 +203,7 @@ static void improve(Inliner *inliner, IrFunction *function) {
 static void count_calls(Inliner *inliner) {
   IrFunctions functions = ir_reachable(inliner->arena, inliner->program);
   const IrInstructions *callers = ir_find_callers(inliner->arena, inliner->program, functions);
-  VEC_EACH(i, functions) {
+  VEC_EACH (i, functions) {
     summary_of(inliner, functions.items[i])->call_count = callers[functions.items[i]->id].count;
   }
 }
@@ -211,11 +212,11 @@ static void count_calls(Inliner *inliner) {
 static void improve_all(Inliner *inliner) {
   IrProgram *program = inliner->program;
   if (program->entry) improve(inliner, program->entry);
-  VEC_EACH(i, program->checked) improve(inliner, program->checked.items[i]);
+  VEC_EACH (i, program->checked) improve(inliner, program->checked.items[i]);
   for (bool found = true; found;) {
     found = false;
     IrFunctions functions = dispatch_find_used(inliner->arena, program).functions;
-    VEC_EACH(i, functions) {
+    VEC_EACH (i, functions) {
       IrFunction *function = functions.items[i];
       if (!function->has_body || summary_of(inliner, function)->progress != WAITING) continue;
       improve(inliner, function);
@@ -231,6 +232,6 @@ void inline_program(IrProgram *program) {
   count_calls(&inliner);
   improve_all(&inliner);
   IrFunctions dispatchers = dispatch_expand(scratch, program);
-  VEC_EACH(i, dispatchers) improve(&inliner, dispatchers.items[i]);
+  VEC_EACH (i, dispatchers) improve(&inliner, dispatchers.items[i]);
   arena_free(scratch);
 }

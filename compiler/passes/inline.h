@@ -1,5 +1,6 @@
 // inline.h: inlines calls, and resolves those through a closure or a trait object that is in sight.
-// Functions are improved on demand, callees first, so one that nothing ends up calling costs nothing.
+// Functions are improved on demand, callees first, so one that nothing ends up calling costs
+// nothing.
 #ifndef WITHY_PASSES_INLINE_H
 #define WITHY_PASSES_INLINE_H
 #include "ir/ir.h"

@@ -7,8 +7,8 @@ typedef struct {
 } Allocation;
 
 typedef struct {
-  Allocation *found;  // by function
-  bool **is_changed;  // by function and value: it, or something in it, is written or reused
+  Allocation *found; // by function
+  bool **is_changed; // by function and value: it, or something in it, is written or reused
 } Finder;
 
 static bool change(bool *is_changed, const IrValue *value) {
@@ -16,11 +16,12 @@ static bool change(bool *is_changed, const IrValue *value) {
   is_changed[value->id] = true;
   if (ir_defined_by(value, IR_LOAD)) change(is_changed, value->definer->operands.items[0]);
   if (value->definer) return true;
-  VEC_EACH(i, value->block->predecessors) change(is_changed, ir_argument(value, i));
+  VEC_EACH (i, value->block->predecessors) change(is_changed, ir_argument(value, i));
   return true;
 }
 
-static bool changes_operand(const Finder *finder, const IrInstruction *instruction, uint32_t operand) {
+static bool changes_operand(const Finder *finder, const IrInstruction *instruction,
+                            uint32_t operand) {
   if (instruction->op == IR_UNIQUE || instruction->is_reused) return operand == 0;
   const IrValue *receiver = instruction->callees.count ? ir_receiver(instruction, operand) : NULL;
   return receiver && finder->is_changed[receiver->block->function->id][receiver->id];
@@ -29,8 +30,8 @@ static bool changes_operand(const Finder *finder, const IrInstruction *instructi
 static bool update_changes(void *context, IrFunction *function) {
   const Finder *finder = context;
   bool has_grown = false;
-  IR_EACH_INSTRUCTION(instruction, function) {
-    VEC_EACH(i, instruction->operands) {
+  IR_EACH_INSTRUCTION (instruction, function) {
+    VEC_EACH (i, instruction->operands) {
       if (!changes_operand(finder, instruction, i)) continue;
       has_grown |= change(finder->is_changed[function->id], instruction->operands.items[i]);
     }
@@ -63,7 +64,7 @@ static bool *find_ways_out(Arena *arena, const IrFunction *function) {
   for (uint32_t b = function->blocks.count; b-- > 0;) {
     const IrInstruction *last = ir_terminator(function->blocks.items[b]);
     may_return[b] = last->op == IR_RETURN;
-    VEC_EACH(t, last->targets) {
+    VEC_EACH (t, last->targets) {
       uint32_t next = last->targets.items[t]->id;
       may_return[b] |= next <= b || may_return[next];
     }
@@ -77,7 +78,7 @@ static bool update_allocation(void *context, IrFunction *function) {
   if (found->instruction) return false;
   Arena *scratch = arena_new();
   const bool *may_return = find_ways_out(scratch, function);
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     if (found->instruction || !may_return[instruction->block->id]) continue;
     const char *reason = why_it_allocates(finder, instruction);
     if (reason) *found = (Allocation){instruction, reason};
@@ -95,9 +96,11 @@ static void report(const Finder *finder, Diags *diags, const IrFunction *functio
   const IrSite *site = found.instruction->site ? found.instruction->site : function->site;
   const char *reason = site->inlined_at ? "this call allocates" : found.reason;
   while (site->inlined_at) site = site->inlined_at;
-  Diag *diag = diag_error(diags, site->span, "`%s` is `@inplace`, but it may allocate", function->name);
+  Diag *diag =
+      diag_error(diags, site->span, "`%s` is `@inplace`, but it may allocate", function->name);
   diag_label(diag, site->span, "%s", reason);
-  diag_hint(diag, "build only as many values as `%s` takes apart, or remove `@inplace`", function->name);
+  diag_hint(diag, "build only as many values as `%s` takes apart, or remove `@inplace`",
+            function->name);
 }
 
 void inplace_check(const IrProgram *program, Diags *diags) {
@@ -105,14 +108,14 @@ void inplace_check(const IrProgram *program, Diags *diags) {
   IrFunctions functions = ir_reachable_from(scratch, program, program->checked);
   Finder finder = {ARENA_ARRAY(scratch, Allocation, program->functions.count),
                    ARENA_ARRAY(scratch, bool *, program->functions.count)};
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     const IrFunction *function = functions.items[f];
     finder.is_changed[function->id] = ARENA_ARRAY(scratch, bool, function->value_count);
   }
   ir_solve_upwards(program, functions, update_changes, &finder);
   ir_solve_upwards(program, functions, update_allocation, &finder);
   Table reported = {0};
-  VEC_EACH(i, program->checked) {
+  VEC_EACH (i, program->checked) {
     const IrFunction *function = program->checked.items[i];
     if (!finder.found[function->id].instruction) continue;
     if (table_get_pointer(&reported, function->site)) continue;

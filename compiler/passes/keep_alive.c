@@ -27,16 +27,18 @@ static void find_risks(Keeper *keeper, const IrBlock *block) {
   keeper->live_at_end[block->id] = ir_values_copy(keeper->arena, keeper->live.members);
   for (uint32_t i = block->instructions.count; i-- > 0;) {
     const IrInstruction *instruction = block->instructions.items[i];
-    VEC_EACH(r, instruction->results) value_set_remove(&keeper->live, instruction->results.items[r]);
+    VEC_EACH (r, instruction->results)
+      value_set_remove(&keeper->live, instruction->results.items[r]);
     if (ir_is_safepoint(instruction)) {
-      VEC_EACH(v, keeper->live.members) keeper->is_at_risk[keeper->live.members.items[v]->id] = true;
+      VEC_EACH (v, keeper->live.members)
+        keeper->is_at_risk[keeper->live.members.items[v]->id] = true;
     }
     liveness_step_back(&keeper->liveness, instruction, &keeper->live);
   }
 }
 
 static void keep(Keeper *keeper, IrValues values, bool only_at_risk) {
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     if (only_at_risk && !keeper->is_at_risk[values.items[i]->id]) continue;
     ir_build(&keeper->builder, IR_KEEP_ALIVE, ir_values_slice(values, i, 1));
   }
@@ -45,9 +47,10 @@ static void keep(Keeper *keeper, IrValues values, bool only_at_risk) {
 // Those of `values` that are not live. They become so.
 static IrValues revive(Keeper *keeper, IrValues values) {
   IrValues revived = {0};
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     IrValue *value = values.items[i];
-    if (!ir_is_variable(value) || !is_indexed(value) || value_set_has(&keeper->live, value)) continue;
+    if (!ir_is_variable(value) || !is_indexed(value) || value_set_has(&keeper->live, value))
+      continue;
     value_set_add(&keeper->live, value);
     VEC_PUSH(keeper->arena, &revived, value);
   }
@@ -70,12 +73,12 @@ static void insert_in_block(Keeper *keeper, IrBlock *block) {
   IrValues ended = ended_on_entry(keeper, block);
   IrInstructions instructions = ir_rebuild(&keeper->builder, block);
   keep(keeper, ended, true);
-  VEC_EACH(i, instructions) {
+  VEC_EACH (i, instructions) {
     IrInstruction *instruction = instructions.items[i];
     bool is_kept_after = outlasts_safepoint(instruction);
     if (!is_kept_after) keep(keeper, last_uses[i], true);
     ir_append(&keeper->builder, instruction);
-    VEC_EACH(o, instruction->operands) {
+    VEC_EACH (o, instruction->operands) {
       const IrValue *operand = instruction->operands.items[o];
       if (!is_kept_after || !ir_is_variable(operand) || !is_indexed(operand)) continue;
       keep(keeper, ir_values_slice(instruction->operands, o, 1), false);
@@ -85,10 +88,13 @@ static void insert_in_block(Keeper *keeper, IrBlock *block) {
 
 void keep_alive_insert(IrProgram *program, IrFunction *function) {
   Arena *scratch = arena_new();
-  Keeper keeper = {scratch, ir_builder(program, function), liveness_find(scratch, function, is_indexed),
-                   value_set_new(scratch, function), ARENA_ARRAY(scratch, bool, function->value_count),
- ARENA_ARRAY(scratch, IrValues, function->blocks.count)};
-  VEC_EACH(b, function->blocks) find_risks(&keeper, function->blocks.items[b]);
-  VEC_EACH(b, function->blocks) insert_in_block(&keeper, function->blocks.items[b]);
+  Keeper keeper = {scratch,
+                   ir_builder(program, function),
+                   liveness_find(scratch, function, is_indexed),
+                   value_set_new(scratch, function),
+                   ARENA_ARRAY(scratch, bool, function->value_count),
+                   ARENA_ARRAY(scratch, IrValues, function->blocks.count)};
+  VEC_EACH (b, function->blocks) find_risks(&keeper, function->blocks.items[b]);
+  VEC_EACH (b, function->blocks) insert_in_block(&keeper, function->blocks.items[b]);
   arena_free(scratch);
 }

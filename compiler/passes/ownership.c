@@ -24,7 +24,7 @@ static void define(Placer *placer, IrValue *value) {
   if (!ir_is_tracked(value)) return;
   Holdings *holdings = &placer->holdings;
   value_set_add(&holdings->live, value);
-  VEC_EACH(i, value->lenders) holdings_add_borrower(holdings, value->lenders.items[i], value);
+  VEC_EACH (i, value->lenders) holdings_add_borrower(holdings, value->lenders.items[i], value);
   Tenure tenure = placer->tenures[value->id];
   if (tenure == TENURE_FROZEN) ir_build(&holdings->builder, IR_FREEZE, IR_VALUES(value));
   if (tenure == TENURE_EXPOSED) holdings_dup(holdings, value);
@@ -33,7 +33,7 @@ static void define(Placer *placer, IrValue *value) {
 
 static void choose_callees(Placer *placer, IrInstruction *call, const ValueSet *dying) {
   IrValue **arguments = call->operands.items;
-  VEC_EACH(c, call->callees) {
+  VEC_EACH (c, call->callees) {
     uint32_t count = ir_parameters(call->callees.items[c])->count;
     bool *is_lent = ARENA_ARRAY(placer->arena, bool, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -51,12 +51,12 @@ static void choose_callees(Placer *placer, IrInstruction *call, const ValueSet *
 static void provide_operands(Placer *placer, IrInstruction *instruction, const ValueSet *dying) {
   Holdings *holdings = &placer->holdings;
   IrValues operands = instruction->operands;
-  VEC_EACH(i, operands) {
+  VEC_EACH (i, operands) {
     if (ir_is_tracked(operands.items[i])) placer->uses[operands.items[i]->id]++;
   }
   choose_callees(placer, instruction, dying);
   IrValues moved = {0};
-  VEC_EACH(i, operands) {
+  VEC_EACH (i, operands) {
     IrValue *operand = operands.items[i];
     if (!ir_is_tracked(operand) || !ir_consumes(instruction, i)) continue;
     bool ends = --placer->uses[operand->id] == 0 && value_set_has(dying, operand);
@@ -67,14 +67,14 @@ static void provide_operands(Placer *placer, IrInstruction *instruction, const V
       holdings_dup(holdings, operand);
     }
   }
-  VEC_EACH(i, moved) holdings_give_away(holdings, moved.items[i]);
-  VEC_EACH(i, operands) {
+  VEC_EACH (i, moved) holdings_give_away(holdings, moved.items[i]);
+  VEC_EACH (i, operands) {
     if (ir_is_tracked(operands.items[i])) placer->uses[operands.items[i]->id] = 0;
   }
 }
 
 static void add_dead(Arena *arena, IrValues *dead, IrValues values, const ValueSet *live) {
-  VEC_EACH(i, values) {
+  VEC_EACH (i, values) {
     IrValue *value = values.items[i];
     if (ir_is_tracked(value) && !value_set_has(live, value)) VEC_PUSH(arena, dead, value);
   }
@@ -100,7 +100,7 @@ static void enter_block(Placer *placer, const IrBlock *block, const ValueSet *ne
   IrValues held = block->id ? placer->held_at_end[block->predecessors.items[0]->id] : IR_NO_VALUES;
   value_set_assign(&holdings->held, held);
   value_set_assign(&holdings->live, placer->liveness.live_in[block->id]);
-  VEC_EACH(i, block->parameters) define(placer, block->parameters.items[i]);
+  VEC_EACH (i, block->parameters) define(placer, block->parameters.items[i]);
   IrValues dying = {0};
   add_dead(placer->arena, &dying, held, needed);
   add_dead(placer->arena, &dying, block->parameters, needed);
@@ -114,7 +114,7 @@ static void place_in_block(Placer *placer, IrBlock *block, ValueSet *scratch) {
   IrInstructions instructions = ir_rebuild(&holdings->builder, block);
   holdings->builder.site = instructions.items[0]->site;
   enter_block(placer, block, scratch);
-  VEC_EACH(i, instructions) {
+  VEC_EACH (i, instructions) {
     IrInstruction *instruction = instructions.items[i];
     holdings->builder.site = instruction->site;
     value_set_assign(scratch, deaths[i]);
@@ -122,7 +122,7 @@ static void place_in_block(Placer *placer, IrBlock *block, ValueSet *scratch) {
     ir_append(&holdings->builder, instruction);
     if (instruction->op >= IR_JUMP) break;
     holdings_observe(holdings, instruction);
-    VEC_EACH(r, instruction->results) define(placer, instruction->results.items[r]);
+    VEC_EACH (r, instruction->results) define(placer, instruction->results.items[r]);
     holdings_release(holdings, deaths[i]);
   }
   placer->held_at_end[block->id] = ir_values_copy(placer->arena, holdings->held.members);
@@ -136,7 +136,7 @@ static bool is_part_of_slice(const IrInstruction *view) {
 // A window's count is its whole array's, so a view of one is copied wherever it would be counted.
 static void keep_views(IrProgram *program, IrFunction *function, const Want *wants,
                        const bool *must_keep) {
-  IR_EACH_INSTRUCTION(view, function) {
+  IR_EACH_INSTRUCTION (view, function) {
     if (view->op != IR_VIEW) continue;
     uint32_t id = view->results.items[0]->id;
     IrValue *is_window = holdings_window_flag(program, view);
@@ -171,7 +171,7 @@ static bool try_variant(Arena *arena, Variants *variants, Variant variant, bool 
   placer.held_at_end = ARENA_ARRAY(arena, IrValues, function->blocks.count);
   placer.uses = ARENA_ARRAY(arena, uint32_t, function->value_count);
   ValueSet scratch = value_set_new(arena, function);
-  VEC_EACH(b, function->blocks) place_in_block(&placer, function->blocks.items[b], &scratch);
+  VEC_EACH (b, function->blocks) place_in_block(&placer, function->blocks.items[b], &scratch);
   return !placer.holdings.found_view_to_keep;
 }
 
@@ -188,10 +188,10 @@ void ownership_infer(IrProgram *program) {
   IrFunctions sources = ir_reachable(scratch, program);
   if (program->entry) program->entry = variants_choose(&variants, program->entry, NULL);
   program->checked = (IrFunctions){0};
-  VEC_EACH(i, sources) {
+  VEC_EACH (i, sources) {
     if (!sources.items[i]->is_inplace) continue;
     VEC_PUSH(program->arena, &program->checked, variants_choose(&variants, sources.items[i], NULL));
   }
-  VEC_EACH(i, variants.all) build_variant(&variants, variants.all.items[i]);
+  VEC_EACH (i, variants.all) build_variant(&variants, variants.all.items[i]);
   arena_free(scratch);
 }

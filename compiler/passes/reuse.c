@@ -47,7 +47,7 @@ static bool has_spare(const Spares *spares, const IrInstruction *open) {
 static Spares spares_at_start(const Spares *at_end, const IrBlock *block) {
   if (block->id == 0) return (Spares){0};
   Spares spares = at_end[block->predecessors.items[0]->id];
-  VEC_EACH(p, block->predecessors) {
+  VEC_EACH (p, block->predecessors) {
     uint32_t from = block->predecessors.items[p]->id;
     for (uint32_t i = spares.count; from < block->id && i-- > 0;) {
       if (!has_spare(&at_end[from], spares.opens[i])) remove_spare(&spares, i);
@@ -65,10 +65,11 @@ static bool is_spare_before(Search *search, const IrInstruction *open, const IrB
       VEC_PUSH(search->arena, &search->opens, earlier);
       return earlier->layout == open->layout;
     }
-    bool takes_it = earlier->op == IR_NEW && earlier->reused && cell_of(earlier->reused) == cell_of(open);
+    bool takes_it =
+        earlier->op == IR_NEW && earlier->reused && cell_of(earlier->reused) == cell_of(open);
     if (takes_it || earlier == search->made) return false;
   }
-  VEC_EACH(p, block->predecessors) {
+  VEC_EACH (p, block->predecessors) {
     const IrBlock *from = block->predecessors.items[p];
     if (search->visited[from->id] == search->stamp) continue;
     search->visited[from->id] = search->stamp;
@@ -85,7 +86,7 @@ static int32_t best_spare(const Spares *spares, const IrInstruction *made) {
     const IrInstruction *open = spares->opens[i];
     if (ir_layout_size(open->layout) != ir_layout_size(made->layout)) continue;
     uint32_t kept = open->layout == made->layout;
-    VEC_EACH(leaf, made->operands) kept += holds_leaf(open, made, leaf);
+    VEC_EACH (leaf, made->operands) kept += holds_leaf(open, made, leaf);
     if (kept < most_kept) continue;
     most_kept = kept;
     best = (int32_t)i;
@@ -102,7 +103,7 @@ static void find_cell_for(Search *search, Spares *spares, IrInstruction *made, u
     search->opens.count = 0;
     search->stamp++;
     if (!is_spare_before(search, open, made->block, position)) continue;
-    VEC_EACH(i, search->opens) search->opens.items[i]->is_reused = true;
+    VEC_EACH (i, search->opens) search->opens.items[i]->is_reused = true;
     made->reused = open;
     uint32_t used = 0;
     while (spares->opens[used] != open) used++;
@@ -112,7 +113,7 @@ static void find_cell_for(Search *search, Spares *spares, IrInstruction *made, u
 }
 
 static void pair_in_block(Search *search, Spares *spares, const IrBlock *block) {
-  VEC_EACH(i, block->instructions) {
+  VEC_EACH (i, block->instructions) {
     IrInstruction *instruction = block->instructions.items[i];
     if (instruction->op == IR_NEW && instruction->layout->form == LAYOUT_CELL) {
       find_cell_for(search, spares, instruction, i);
@@ -168,13 +169,14 @@ static bool is_cancelled(const IrInstruction *instruction) {
 void reuse_pair_cells(IrProgram *program, IrFunction *function) {
   (void)program;
   Arena *scratch = arena_new();
-  Search search = {.arena = scratch, .visited = ARENA_ARRAY(scratch, uint32_t, function->blocks.count)};
+  Search search = {.arena = scratch,
+                   .visited = ARENA_ARRAY(scratch, uint32_t, function->blocks.count)};
   Spares *at_end = ARENA_ARRAY(scratch, Spares, function->blocks.count);
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     at_end[b] = spares_at_start(at_end, function->blocks.items[b]);
     pair_in_block(&search, &at_end[b], function->blocks.items[b]);
   }
-  VEC_EACH(b, function->blocks) close_idle_opens(function->blocks.items[b]);
+  VEC_EACH (b, function->blocks) close_idle_opens(function->blocks.items[b]);
   ir_remove_instructions(function, is_cancelled);
   arena_free(scratch);
 }

@@ -27,9 +27,9 @@ static bool only_looks(const IrInstruction *instruction) {
 
 static bool *find_escapes(Arena *arena, const IrFunction *function) {
   bool *escapes = ARENA_ARRAY(arena, bool, function->value_count);
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     if (only_looks(instruction)) continue;
-    VEC_EACH(i, instruction->operands) {
+    VEC_EACH (i, instruction->operands) {
       const IrValue *operand = instruction->operands.items[i];
       if (ir_is_variable(operand)) escapes[operand->id] = true;
     }
@@ -50,7 +50,7 @@ static void replace(Sweep *sweep, IrValue *value, IrValue *replacement) {
 // The one value other than itself that a parameter can receive, or null.
 static IrValue *only_argument(const Sweep *sweep, const IrBlock *block, uint32_t position) {
   IrValue *only = NULL;
-  VEC_EACH(i, block->predecessors) {
+  VEC_EACH (i, block->predecessors) {
     const IrBlock *from = block->predecessors.items[i];
     const IrInstruction *jump = ir_terminator(from);
     if (jump->op != IR_JUMP || (from->id < block->id && !sweep->is_reached[from->id])) continue;
@@ -96,7 +96,7 @@ static bool is_whole_view(const IrInstruction *instruction) {
 static bool fold_away(Sweep *sweep, IrInstruction *instruction) {
   IrValues results = instruction->results;
   if (is_whole_view(instruction)) {
-    VEC_EACH(i, results) replace(sweep, results.items[i], instruction->operands.items[i]);
+    VEC_EACH (i, results) replace(sweep, results.items[i], instruction->operands.items[i]);
     return true;
   }
   if (results.count == 0) return fold_is_idle(instruction) || earlier_read(sweep, instruction);
@@ -113,7 +113,7 @@ static bool jump_alike(const IrBlock *a, const IrBlock *b) {
   const IrInstruction *second = b->instructions.items[0];
   if (first->op != IR_JUMP || second->op != IR_JUMP) return false;
   if (first->targets.items[0] != second->targets.items[0]) return false;
-  VEC_EACH(i, first->operands) {
+  VEC_EACH (i, first->operands) {
     if (ir_resolve(first->operands.items[i]) != ir_resolve(second->operands.items[i])) return false;
   }
   return true;
@@ -177,10 +177,10 @@ static void sweep_block(Sweep *sweep, IrBlock *block) {
   }
   IrInstructions all = block->instructions;
   uint32_t kept = 0;
-  VEC_EACH(i, all) {
+  VEC_EACH (i, all) {
     IrInstruction *instruction = all.items[i];
     IrValues operands = instruction->operands;
-    VEC_EACH(o, operands) operands.items[o] = ir_resolve(operands.items[o]);
+    VEC_EACH (o, operands) operands.items[o] = ir_resolve(operands.items[o]);
     if (fold_away(sweep, instruction)) continue;
     all.items[kept++] = instruction;
     if (always_fails(instruction) && all.items[i + 1]->op != IR_UNREACHABLE) {
@@ -194,13 +194,13 @@ static void sweep_block(Sweep *sweep, IrBlock *block) {
   block->instructions.count = kept;
   IrInstruction *last = ir_terminator(block);
   if (last->op == IR_BRANCH || last->op == IR_SWITCH) fold_choice(sweep, last);
-  VEC_EACH(t, last->targets) sweep->is_reached[last->targets.items[t]->id] = true;
+  VEC_EACH (t, last->targets) sweep->is_reached[last->targets.items[t]->id] = true;
 }
 
 // An irreducible loop may be entered from a later block, and so is never taken for unreachable.
 static bool may_be_reached(const Sweep *sweep, const IrBlock *block) {
   if (block->id == 0 || sweep->is_reached[block->id]) return true;
-  VEC_EACH(i, block->predecessors) {
+  VEC_EACH (i, block->predecessors) {
     const IrBlock *from = block->predecessors.items[i];
     if (from->id > block->id && !ir_dominates(block, from)) return true;
   }
@@ -212,7 +212,7 @@ static bool fold_function(IrProgram *program, IrFunction *function) {
   Sweep sweep = {.arena = scratch, .program = program};
   sweep.is_reached = ARENA_ARRAY(scratch, bool, function->blocks.count);
   sweep.escapes = find_escapes(scratch, function);
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     sweep.is_reached[b] = may_be_reached(&sweep, function->blocks.items[b]);
     if (sweep.is_reached[b]) sweep_block(&sweep, function->blocks.items[b]);
   }
@@ -224,16 +224,17 @@ static bool fold_function(IrProgram *program, IrFunction *function) {
 static bool merge_blocks(IrProgram *program, IrFunction *function) {
   bool changed = false;
   IrBuilder builder = ir_builder(program, function);
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     IrBlock *block = function->blocks.items[b];
     while (block->instructions.count && ir_terminator(block)->op == IR_JUMP) {
       const IrInstruction *jump = ir_terminator(block);
       IrBlock *next = jump->targets.items[0];
       if (next->predecessors.count > 1) break;
-      VEC_EACH(i, next->parameters) next->parameters.items[i]->replacement = jump->operands.items[i];
+      VEC_EACH (i, next->parameters)
+        next->parameters.items[i]->replacement = jump->operands.items[i];
       block->instructions.count--;
       builder.block = block;
-      VEC_EACH(i, next->instructions) ir_append(&builder, next->instructions.items[i]);
+      VEC_EACH (i, next->instructions) ir_append(&builder, next->instructions.items[i]);
       next->instructions.count = 0;
       changed = true;
     }

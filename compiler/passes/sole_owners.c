@@ -30,7 +30,7 @@ static void count(Graph *graph, const IrValue *buffer) {
   spoil(graph, node_of(graph, buffer));
   if (ir_defined_by(buffer, IR_VIEW)) count(graph, buffer->definer->operands.items[0]);
   if (buffer->definer || buffer->is_owned) return;
-  VEC_EACH(i, buffer->block->predecessors) count(graph, ir_argument(buffer, i));
+  VEC_EACH (i, buffer->block->predecessors) count(graph, ir_argument(buffer, i));
 }
 
 static void move(Graph *graph, const IrValue *buffer, Node *heir) {
@@ -46,7 +46,8 @@ static void follow_operand(Graph *graph, const IrInstruction *instruction, uint3
   const IrValue *receiver = ir_receiver(instruction, position);
   if (receiver) move(graph, buffer, node_of(graph, receiver));
   if (instruction->op == IR_DUP || instruction->op == IR_KEEP) count(graph, buffer);
-  if (instruction->op == IR_TRIM) move(graph, buffer, node_of(graph, instruction->results.items[0]));
+  if (instruction->op == IR_TRIM)
+    move(graph, buffer, node_of(graph, instruction->results.items[0]));
   if (instruction->op == IR_RETURN) {
     move(graph, buffer, &graph->results[instruction->block->function->id][position]);
   }
@@ -56,9 +57,9 @@ static void follow_results(Graph *graph, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   IrValue **result = instruction->results.items;
   if (op == IR_CALL || op == IR_FORK) {
-    VEC_EACH(c, instruction->callees) {
+    VEC_EACH (c, instruction->callees) {
       const IrFunction *callee = instruction->callees.items[c];
-      VEC_EACH(i, callee->results) {
+      VEC_EACH (i, callee->results) {
         VEC_PUSH(graph->arena, &graph->results[callee->id][i].heirs, node_of(graph, *result++));
       }
     }
@@ -66,14 +67,14 @@ static void follow_results(Graph *graph, const IrInstruction *instruction) {
   }
   bool is_fresh = op == IR_UNIQUE || op == IR_RESERVE || op == IR_WINDOW || op == IR_BUFFER_NEW;
   if (is_fresh || op == IR_TRIM) return;
-  VEC_EACH(i, instruction->results) {
+  VEC_EACH (i, instruction->results) {
     if (result[i]->type == IR_BUFFER) spoil(graph, node_of(graph, result[i]));
   }
 }
 
 static void connect(Graph *graph, const IrFunction *function) {
-  IR_EACH_INSTRUCTION(instruction, function) {
-    VEC_EACH(i, instruction->operands) {
+  IR_EACH_INSTRUCTION (instruction, function) {
+    VEC_EACH (i, instruction->operands) {
       if (instruction->operands.items[i]->type == IR_BUFFER) follow_operand(graph, instruction, i);
     }
     follow_results(graph, instruction);
@@ -81,7 +82,7 @@ static void connect(Graph *graph, const IrFunction *function) {
 }
 
 static void mark_proved(const Graph *graph, const IrFunction *function) {
-  IR_EACH_INSTRUCTION(write, function) {
+  IR_EACH_INSTRUCTION (write, function) {
     if (write->op != IR_UNIQUE && write->op != IR_RESERVE) continue;
     const IrValue *buffer = write->operands.items[0];
     write->is_proved = ir_is_variable(buffer) && !node_of(graph, buffer)->may_be_shared;
@@ -94,16 +95,16 @@ void sole_owners_prove(IrProgram *program) {
   Graph graph = {.arena = scratch};
   graph.values = ARENA_ARRAY(scratch, Node *, program->functions.count);
   graph.results = ARENA_ARRAY(scratch, Node *, program->functions.count);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     const IrFunction *function = functions.items[f];
     graph.values[function->id] = ARENA_ARRAY(scratch, Node, function->value_count);
     graph.results[function->id] = ARENA_ARRAY(scratch, Node, function->results.count);
   }
-  VEC_EACH(f, functions) connect(&graph, functions.items[f]);
+  VEC_EACH (f, functions) connect(&graph, functions.items[f]);
   while (graph.pending.count) {
     const Node *node = graph.pending.items[--graph.pending.count];
-    VEC_EACH(i, node->heirs) spoil(&graph, node->heirs.items[i]);
+    VEC_EACH (i, node->heirs) spoil(&graph, node->heirs.items[i]);
   }
-  VEC_EACH(f, functions) mark_proved(&graph, functions.items[f]);
+  VEC_EACH (f, functions) mark_proved(&graph, functions.items[f]);
   arena_free(scratch);
 }

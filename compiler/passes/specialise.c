@@ -11,7 +11,7 @@ static uintptr_t depth_of(const Specialiser *specialiser, const IrFunction *func
 
 // Whether it does more with the parameter than store or return it.
 static bool looks_into(const IrFunction *function, const IrValue *parameter) {
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     IrOp op = instruction->op;
     bool is_captured = op == IR_NEW && instruction->layout->is_callable;
     if (op != IR_CALL && op != IR_FORK && op != IR_LOAD && op != IR_TAG && !is_captured) continue;
@@ -25,14 +25,15 @@ static IrFunction *make_copy(IrProgram *program, const IrFunction *source, uint3
   IrFunction *copy = ir_clone_header(program, source);
   IrBuilder builder = ir_builder(program, copy);
   IrValues arguments = ir_values_copy(program->arena, *ir_parameters(source));
-  VEC_EACH(i, arguments) {
+  VEC_EACH (i, arguments) {
     const IrValue *parameter = arguments.items[i];
     if (i != position) {
-      arguments.items[i] = ir_add_parameter(program, builder.block, parameter->type, parameter->name);
+      arguments.items[i] =
+          ir_add_parameter(program, builder.block, parameter->type, parameter->name);
       continue;
     }
     IrValues captures = {0};
-    VEC_EACH(leaf, layout->leaves) {
+    VEC_EACH (leaf, layout->leaves) {
       VEC_PUSH(program->arena, &captures,
                ir_add_parameter(program, builder.block, layout->leaves.items[leaf], NULL));
     }
@@ -70,9 +71,9 @@ static void pass_captures(Arena *arena, IrInstruction *call, uint32_t position) 
 bool specialise_call(Specialiser *specialiser, IrInstruction *call) {
   uint32_t first = 0;
   bool changed = false;
-  VEC_EACH(c, call->callees) {
+  VEC_EACH (c, call->callees) {
     IrFunction **callee = &call->callees.items[c];
-    VEC_EACH(i, *ir_parameters(*callee)) {
+    VEC_EACH (i, *ir_parameters(*callee)) {
       IrLayout *layout = ir_known_callable(call->operands.items[first + i]);
       IrFunction *copy = layout ? find_copy(specialiser, *callee, i, layout) : NULL;
       if (!copy) continue;

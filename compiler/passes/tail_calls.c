@@ -28,18 +28,19 @@ static bool is_direct(const Group *group, uint32_t position) {
 static bool passes_on(const Member *member, uint32_t position, IrType type) {
   IrTypes results = member->function->results;
   if (position >= results.count || results.items[position] != type) return false;
-  VEC_EACH(i, member->tails) {
+  VEC_EACH (i, member->tails) {
     const Continuation *tail = member->tails.items[i];
-    if (continuation_position(tail, tail->returned.items[position]) != (int32_t)position) return false;
+    if (continuation_position(tail, tail->returned.items[position]) != (int32_t)position)
+      return false;
   }
   return true;
 }
 
 static void choose_direct_results(Group *group) {
   IrTypes results = group->members.items[0]->function->results;
-  VEC_EACH(position, results) {
+  VEC_EACH (position, results) {
     bool is_passed = true;
-    VEC_EACH(m, group->members) {
+    VEC_EACH (m, group->members) {
       is_passed &= passes_on(group->members.items[m], position, results.items[position]);
     }
     VEC_PUSH(group->arena, &group->is_direct, is_passed);
@@ -60,12 +61,13 @@ static void detach_body(const Group *group, Member *member) {
   function->blocks = (IrBlocks){0};
   IrBlock *entry = ir_block_new(program, function);
   IrBlock *head = member->blocks.items[0];
-  VEC_EACH(i, head->parameters) {
+  VEC_EACH (i, head->parameters) {
     const IrValue *parameter = head->parameters.items[i];
     ir_add_parameter(program, entry, parameter->type, parameter->name);
   }
-  VEC_EACH(i, function->results) {
-    IrValue *destination = is_direct(group, i) ? NULL : ir_add_parameter(program, head, IR_ADDRESS, "hole");
+  VEC_EACH (i, function->results) {
+    IrValue *destination =
+        is_direct(group, i) ? NULL : ir_add_parameter(program, head, IR_ADDRESS, "hole");
     VEC_PUSH(group->arena, &member->destinations, destination);
   }
 }
@@ -78,7 +80,7 @@ static void replace_with_jump(Group *group, const Member *member, const Continua
   IrValue **holes = ARENA_ARRAY(group->arena, IrValue *, call->results.count);
   IrValues returned = continuation_build(group->arena, tail, &builder, holes);
   builder.site = call->site;
-  VEC_EACH(i, returned) {
+  VEC_EACH (i, returned) {
     int32_t position = continuation_position(tail, returned.items[i]);
     IrValue *destination = member->destinations.items[i];
     if (position >= 0) {
@@ -88,7 +90,7 @@ static void replace_with_jump(Group *group, const Member *member, const Continua
     }
   }
   IrValues arguments = ir_values_copy(group->arena, call->operands);
-  VEC_EACH(i, call->results) {
+  VEC_EACH (i, call->results) {
     if (is_direct(group, i)) continue;
     IrValue *hole = holes[i] ? holes[i] : group->nowhere[call->results.items[i]->type];
     VEC_PUSH(group->arena, &arguments, hole);
@@ -98,14 +100,14 @@ static void replace_with_jump(Group *group, const Member *member, const Continua
 
 // Each return fills its destinations, and takes its direct results to `exit`.
 static void redirect_returns(const Group *group, const Member *member, IrBlock *exit) {
-  VEC_EACH(b, member->blocks) {
+  VEC_EACH (b, member->blocks) {
     IrBlock *block = member->blocks.items[b];
     const IrInstruction *last = ir_terminator(block);
     if (last->op != IR_RETURN) continue;
     block->instructions.count--;
     IrBuilder builder = {group->program, group->host, block, last->site};
     IrValues direct = {0};
-    VEC_EACH(i, last->operands) {
+    VEC_EACH (i, last->operands) {
       IrValue *destination = member->destinations.items[i];
       if (destination) {
         ir_build(&builder, IR_FILL, IR_VALUES(destination, last->operands.items[i]));
@@ -122,14 +124,14 @@ static IrBlock *gather_bodies(Group *group, IrBuilder *builder) {
   for (IrType type = 0; type < IR_ADDRESS; type++) group->nowhere[type] = local_hole(builder, type);
   IrBlock *exit = ir_block_new(group->program, group->host);
   IrTypes results = group->members.items[0]->function->results;
-  VEC_EACH(i, results) {
+  VEC_EACH (i, results) {
     if (is_direct(group, i)) ir_add_parameter(group->program, exit, results.items[i], NULL);
   }
-  VEC_EACH(m, group->members) {
+  VEC_EACH (m, group->members) {
     const Member *member = group->members.items[m];
-    VEC_EACH(i, member->tails) replace_with_jump(group, member, member->tails.items[i]);
+    VEC_EACH (i, member->tails) replace_with_jump(group, member, member->tails.items[i]);
     redirect_returns(group, member, exit);
-    VEC_EACH(b, member->blocks) {
+    VEC_EACH (b, member->blocks) {
       VEC_PUSH(group->program->arena, &group->host->blocks, member->blocks.items[b]);
     }
   }
@@ -139,7 +141,7 @@ static IrBlock *gather_bodies(Group *group, IrBuilder *builder) {
 // The member's parameters, then a local for each of its destinations.
 static IrValues outermost_arguments(const Group *group, const Member *member, IrBuilder *builder) {
   IrValues arguments = ir_values_copy(group->arena, *ir_parameters(member->function));
-  VEC_EACH(i, member->function->results) {
+  VEC_EACH (i, member->function->results) {
     if (is_direct(group, i)) continue;
     VEC_PUSH(group->arena, &arguments, local_hole(builder, member->function->results.items[i]));
   }
@@ -151,12 +153,12 @@ static void return_results(const Group *group, IrBuilder *builder, IrValues argu
   IrValue **next_direct = direct.items;
   uint32_t next_local = ir_parameters(builder->function)->count;
   IrValues results = {0};
-  VEC_EACH(i, builder->function->results) {
+  VEC_EACH (i, builder->function->results) {
     IrType type = builder->function->results.items[i];
     VEC_PUSH(group->arena, &results,
-             is_direct(group, i)
-                 ? *next_direct++
-                 : ir_build_value(builder, IR_READ_HOLE, type, IR_VALUES(arguments.items[next_local++])));
+             is_direct(group, i) ? *next_direct++
+                                 : ir_build_value(builder, IR_READ_HOLE, type,
+                                                  IR_VALUES(arguments.items[next_local++])));
   }
   ir_build(builder, IR_RETURN, results);
 }
@@ -178,7 +180,7 @@ static IrValues assign_slots(const Group *group, const Member *member) {
   IrValues wanted = member->blocks.items[0]->parameters;
   uint32_t last_used[IR_TYPE_COUNT] = {0};
   IrValues slots = {0};
-  VEC_EACH(i, wanted) {
+  VEC_EACH (i, wanted) {
     IrType type = wanted.items[i]->type;
     uint32_t slot = last_used[type] + 1;
     while (slot < entry->parameters.count && entry->parameters.items[slot]->type != type) slot++;
@@ -195,9 +197,9 @@ static void call_host(const Group *group, uint32_t selector, IrValues slots) {
   builder.site = NULL;
   IrValues arguments = outermost_arguments(group, member, &builder);
   IrValues operands = ir_values_copy(group->arena, *ir_parameters(group->host));
-  VEC_EACH(i, operands) operands.items[i] = ir_zero(group->program, operands.items[i]->type);
+  VEC_EACH (i, operands) operands.items[i] = ir_zero(group->program, operands.items[i]->type);
   operands.items[0] = ir_integer(group->program, IR_U32, selector);
-  VEC_EACH(i, slots) operands.items[slots.items[i]->id] = arguments.items[i];
+  VEC_EACH (i, slots) operands.items[slots.items[i]->id] = arguments.items[i];
   return_results(group, &builder, arguments, ir_build_call(&builder, group->host, operands));
   ir_refresh(group->program, member->function);
 }
@@ -210,28 +212,28 @@ static void make_host(Group *group) {
   uint32_t count = group->members.count;
   IrValues *slots = ARENA_ARRAY(group->arena, IrValues, count);
   __int128 *cases = ARENA_ARRAY(group->arena, __int128, count);
-  VEC_EACH(m, group->members) {
+  VEC_EACH (m, group->members) {
     slots[m] = assign_slots(group, group->members.items[m]);
     cases[m] = m;
   }
   IrBlock *exit = gather_bodies(group, &builder);
   IrBlock **starts = ir_build_switch(&builder, selector, cases, count - 1);
-  VEC_EACH(m, group->members) {
+  VEC_EACH (m, group->members) {
     builder.block = starts[m];
     ir_build_jump(&builder, group->members.items[m]->blocks.items[0], slots[m]);
   }
   builder.block = exit;
   ir_build(&builder, IR_RETURN, exit->parameters);
-  VEC_EACH(i, exit->parameters) {
+  VEC_EACH (i, exit->parameters) {
     VEC_PUSH(group->program->arena, &group->host->results, exit->parameters.items[i]->type);
   }
   ir_refresh(group->program, group->host);
-  VEC_EACH(m, group->members) call_host(group, m, slots[m]);
+  VEC_EACH (m, group->members) call_host(group, m, slots[m]);
 }
 
 static void eliminate(Group *group) {
   choose_direct_results(group);
-  VEC_EACH(m, group->members) detach_body(group, group->members.items[m]);
+  VEC_EACH (m, group->members) detach_body(group, group->members.items[m]);
   (group->members.count == 1 ? make_loop : make_host)(group);
   simplify_function(group->program, group->host);
 }
@@ -241,7 +243,7 @@ static void eliminate(Group *group) {
 static Member *find_tails(Arena *arena, IrFunction *function, IrEdges *edges) {
   Member *member = ARENA_NEW(arena, Member);
   member->function = function;
-  IR_EACH_INSTRUCTION(call, function) {
+  IR_EACH_INSTRUCTION (call, function) {
     if (call->op != IR_CALL || call->callees.items[0]->dispatch == DISPATCH_CLOSURE) continue;
     Continuation *tail = continuation_find(arena, call);
     if (!tail) continue;
@@ -253,7 +255,7 @@ static Member *find_tails(Arena *arena, IrFunction *function, IrEdges *edges) {
 
 static void keep_tails_within(Member *member, const uint32_t *cycle) {
   uint32_t kept = 0;
-  VEC_EACH(i, member->tails) {
+  VEC_EACH (i, member->tails) {
     Continuation *tail = member->tails.items[i];
     bool stays = cycle[tail->call->callees.items[0]->id] == cycle[member->function->id];
     if (stays) member->tails.items[kept++] = tail;
@@ -267,13 +269,13 @@ void tail_calls_eliminate(IrProgram *program) {
   IrFunctions functions = ir_reachable(scratch, program);
   IrEdges *edges = ARENA_ARRAY(scratch, IrEdges, count);
   Member **member_of = ARENA_ARRAY(scratch, Member *, count);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     IrFunction *function = functions.items[f];
     member_of[function->id] = find_tails(scratch, function, &edges[function->id]);
   }
   const uint32_t *cycle = ir_cycles(scratch, edges, count);
   Group **groups = ARENA_ARRAY(scratch, Group *, count + 1);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     Member *member = member_of[functions.items[f]->id];
     keep_tails_within(member, cycle);
     if (member->tails.count == 0) continue;

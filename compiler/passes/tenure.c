@@ -17,12 +17,12 @@ static void see_writes(Finder *finder, const IrValue *value, uint64_t writes) {
   if (ir_defined_by(value, IR_LOAD) || ir_defined_by(value, IR_VIEW)) {
     see_writes(finder, value->definer->operands.items[0], writes);
   } else if (!value->definer) {
-    VEC_EACH(i, value->block->predecessors) see_writes(finder, ir_argument(value, i), writes);
+    VEC_EACH (i, value->block->predecessors) see_writes(finder, ir_argument(value, i), writes);
   }
 }
 
 static void find_writes_seen(Finder *finder) {
-  VEC_EACH(b, finder->function->blocks) {
+  VEC_EACH (b, finder->function->blocks) {
     const IrBlock *block = finder->function->blocks.items[b];
     liveness_at_end(finder->liveness, block, &finder->live);
     for (uint32_t i = block->instructions.count; i-- > 0;) {
@@ -44,7 +44,8 @@ static Tenure result_tenure(const Finder *finder, const IrValue *value, Want wan
   }
   // A cell that is built here gives the counts of its buffers back when it ends.
   bool holds_buffers = definer->op == IR_NEW && ir_layout_count(definer->layout, IR_BUFFER);
-  return value->type == IR_CELL && want == WANT_NONE && !holds_buffers ? TENURE_FROZEN : TENURE_OWNED;
+  return value->type == IR_CELL && want == WANT_NONE && !holds_buffers ? TENURE_FROZEN
+                                                                       : TENURE_OWNED;
 }
 
 // Adds to the parameter's lenders the values, live into its block, that keep `value` intact.
@@ -60,7 +61,7 @@ static bool find_lenders(Finder *finder, IrValue *parameter, IrValue *value) {
   }
   if (tenure != TENURE_DERIVED) return false;
   if (value->definer) return find_lenders(finder, parameter, value->definer->operands.items[0]);
-  VEC_EACH(i, value->lenders) {
+  VEC_EACH (i, value->lenders) {
     if (!find_lenders(finder, parameter, value->lenders.items[i])) return false;
   }
   return true;
@@ -70,7 +71,7 @@ static bool find_lenders(Finder *finder, IrValue *parameter, IrValue *value) {
 static bool judge_parameter(Finder *finder, IrValue *parameter) {
   uint32_t lender_count = parameter->lenders.count;
   value_set_assign(&finder->visited, parameter->lenders);
-  VEC_EACH(i, parameter->block->predecessors) {
+  VEC_EACH (i, parameter->block->predecessors) {
     if (find_lenders(finder, parameter, ir_argument(parameter, i))) continue;
     finder->tenures[parameter->id] = TENURE_OWNED;
     parameter->is_owned = true;
@@ -87,7 +88,7 @@ static void judge_block_parameters(Finder *finder) {
     for (uint32_t b = 1; b < finder->function->blocks.count; b++) {
       IrValues parameters = finder->function->blocks.items[b]->parameters;
       if (parameters.count) value_set_assign(&finder->live, finder->liveness->live_in[b]);
-      VEC_EACH(i, parameters) {
+      VEC_EACH (i, parameters) {
         IrValue *parameter = parameters.items[i];
         if (!ir_is_tracked(parameter) || parameter->is_owned) continue;
         changed |= judge_parameter(finder, parameter);
@@ -104,11 +105,11 @@ Tenure *tenure_find(Arena *scratch, IrProgram *program, const IrFunction *functi
   finder.live = value_set_new(scratch, function);
   finder.visited = value_set_new(scratch, function);
   if (function->writes) find_writes_seen(&finder);
-  VEC_EACH(i, *ir_parameters(function)) {
+  VEC_EACH (i, *ir_parameters(function)) {
     finder.tenures[i] = ir_parameters(function)->items[i]->is_owned ? TENURE_OWNED : TENURE_FREE;
   }
-  IR_EACH_INSTRUCTION(instruction, function) {
-    VEC_EACH(i, instruction->results) {
+  IR_EACH_INSTRUCTION (instruction, function) {
+    VEC_EACH (i, instruction->results) {
       const IrValue *result = instruction->results.items[i];
       if (!ir_is_tracked(result)) continue;
       finder.tenures[result->id] = result_tenure(&finder, result, wants[result->id]);

@@ -25,9 +25,9 @@ static bool follow_call(Origins *origins, const IrInstruction *call) {
   bool changed = false;
   IrValue **arguments = call->operands.items;
   IrValue **result = call->results.items;
-  VEC_EACH(c, call->callees) {
+  VEC_EACH (c, call->callees) {
     const IrFunction *callee = call->callees.items[c];
-    VEC_EACH(i, callee->results) {
+    VEC_EACH (i, callee->results) {
       Origin origin = origins->results[callee->id][i];
       if (origin >= 0) origin = origin_of(origins, arguments[origin]);
       changed |= join(&origins->values[(*result++)->id], origin);
@@ -41,7 +41,7 @@ static bool follow(Origins *origins, const IrInstruction *instruction) {
   if (instruction->callees.count) return follow_call(origins, instruction);
   bool changed = false;
   IrValues results = instruction->results;
-  VEC_EACH(i, results) changed |= join(&origins->values[results.items[i]->id], ORIGIN_VARIOUS);
+  VEC_EACH (i, results) changed |= join(&origins->values[results.items[i]->id], ORIGIN_VARIOUS);
   for (uint32_t i = 0; instruction->op == IR_JUMP && i < instruction->operands.count; i++) {
     Origin origin = origin_of(origins, instruction->operands.items[i]);
     changed |= join(&origins->values[ir_receiver(instruction, i)->id], origin);
@@ -65,13 +65,13 @@ static bool update_results(void *context, IrFunction *function) {
   for (uint32_t id = 0; id < function->value_count; id++) {
     origins->values[id] = id < ir_parameters(function)->count ? (Origin)id : ORIGIN_NONE;
   }
-  IR_EACH_INSTRUCTION(instruction, function) exclude_window(origins, instruction);
+  IR_EACH_INSTRUCTION (instruction, function) exclude_window(origins, instruction);
   for (bool changed = true; changed;) {
     changed = false;
-    IR_EACH_INSTRUCTION(instruction, function) changed |= follow(origins, instruction);
+    IR_EACH_INSTRUCTION (instruction, function) changed |= follow(origins, instruction);
   }
   bool changed = false;
-  VEC_EACH(b, function->blocks) {
+  VEC_EACH (b, function->blocks) {
     const IrInstruction *last = ir_terminator(function->blocks.items[b]);
     for (uint32_t i = 0; last->op == IR_RETURN && i < last->operands.count; i++) {
       Origin origin = origin_of(origins, last->operands.items[i]);
@@ -85,9 +85,9 @@ static bool update_results(void *context, IrFunction *function) {
 static void bypass(const Origins *origins, const IrInstruction *call) {
   IrValue **arguments = call->operands.items;
   IrValue **results = call->results.items;
-  VEC_EACH(c, call->callees) {
+  VEC_EACH (c, call->callees) {
     const IrFunction *callee = call->callees.items[c];
-    VEC_EACH(i, callee->results) {
+    VEC_EACH (i, callee->results) {
       Origin origin = origins->results[callee->id][i];
       if (origin >= 0) results[i]->replacement = arguments[origin];
     }
@@ -100,17 +100,17 @@ void signatures_bypass_results(IrProgram *program) {
   Arena *scratch = arena_new();
   IrFunctions functions = ir_reachable(scratch, program);
   Origins origins = {ARENA_ARRAY(scratch, Origin *, program->functions.count), NULL};
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     const IrFunction *function = functions.items[f];
     Origin *results = ARENA_ARRAY(scratch, Origin, function->results.count);
-    VEC_EACH(i, function->results) {
+    VEC_EACH (i, function->results) {
       results[i] = function->keeps_signature ? ORIGIN_VARIOUS : ORIGIN_NONE;
     }
     origins.results[function->id] = results;
   }
   ir_solve_upwards(program, functions, update_results, &origins);
-  VEC_EACH(f, functions) {
-    IR_EACH_INSTRUCTION(call, functions.items[f]) bypass(&origins, call);
+  VEC_EACH (f, functions) {
+    IR_EACH_INSTRUCTION (call, functions.items[f]) bypass(&origins, call);
     ir_refresh(program, functions.items[f]);
   }
   arena_free(scratch);

@@ -14,7 +14,7 @@ Variants variants_new(Arena *arena, IrProgram *program) {
 
 static IrFunction *add_variant(Variants *variants, const IrFunction *source, const bool *is_owned) {
   IrFunction *function = ir_clone_header(variants->program, source);
-  VEC_EACH(i, *ir_parameters(source)) {
+  VEC_EACH (i, *ir_parameters(source)) {
     const IrValue *original = ir_parameters(source)->items[i];
     ir_add_parameter(variants->program, function->blocks.items[0], original->type, original->name)
         ->is_owned = is_owned[i];
@@ -30,14 +30,15 @@ IrFunction *variants_choose(Variants *variants, const IrFunction *source, const 
   uint32_t *key = arena_alloc(variants->arena, key_size);
   key[0] = source->id;
   bool *is_owned = (bool *)&key[1];
-  VEC_EACH(i, parameters) {
+  VEC_EACH (i, parameters) {
     bool borrows = is_lent && is_lent[i] && parameters.items[i]->type == IR_CELL;
     is_owned[i] = variants->wants[source->id][i] != WANT_NONE && !borrows;
   }
   IrFunction *function = table_get(&variants->by_key, key, key_size);
   if (function) return function;
   uint32_t limit = ir_instruction_count(source) > MAX_INSTRUCTIONS ? 1 : MAX_VARIANTS;
-  if (is_lent && variants->counts[source->id] >= limit) return variants_choose(variants, source, NULL);
+  if (is_lent && variants->counts[source->id] >= limit)
+    return variants_choose(variants, source, NULL);
   function = add_variant(variants, source, is_owned);
   table_put(variants->arena, &variants->by_key, key, key_size, function);
   return function;

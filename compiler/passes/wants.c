@@ -22,10 +22,10 @@ static void raise_want(Solver *solver, IrValue *value, Want want) {
 
 static void raise_arguments(Solver *solver, const IrValue *parameter, Want want) {
   const IrFunction *function = parameter->block->function;
-  VEC_EACH(i, solver->callers[function->id]) {
+  VEC_EACH (i, solver->callers[function->id]) {
     const IrInstruction *call = solver->callers[function->id].items[i];
     IrValue **arguments = call->operands.items;
-    VEC_EACH(c, call->callees) {
+    VEC_EACH (c, call->callees) {
       if (call->callees.items[c] == function) raise_want(solver, arguments[parameter->id], want);
       arguments += ir_parameters(call->callees.items[c])->count;
     }
@@ -46,7 +46,7 @@ static void raise_sources(Solver *solver, IrValue *value) {
   if (ir_defined_by(value, IR_VIEW)) raise_want(solver, viewed_buffer(value), WANT_RETAINED);
   if (value->definer) return;
   if (value->block->id == 0) raise_arguments(solver, value, want);
-  VEC_EACH(i, value->block->predecessors) raise_want(solver, ir_argument(value, i), want);
+  VEC_EACH (i, value->block->predecessors) raise_want(solver, ir_argument(value, i), want);
 }
 
 // Blocks are visited last to first, so `built` holds the sizes that may be built later on.
@@ -69,9 +69,10 @@ static void seed_reuse(Solver *solver, const IrFunction *function) {
 }
 
 static void seed(Solver *solver, const IrFunction *function) {
-  IR_EACH_INSTRUCTION(instruction, function) {
-    VEC_EACH(i, instruction->operands) {
-      if (ir_consumes(instruction, i)) raise_want(solver, instruction->operands.items[i], WANT_OWNED);
+  IR_EACH_INSTRUCTION (instruction, function) {
+    VEC_EACH (i, instruction->operands) {
+      if (ir_consumes(instruction, i))
+        raise_want(solver, instruction->operands.items[i], WANT_OWNED);
     }
   }
   seed_reuse(solver, function);
@@ -82,7 +83,7 @@ static bool lasts(const Solver *solver, const bool *may_end, const IrValue *buff
   const IrInstruction *definer = buffer->definer;
   bool is_only_read = *want_of(solver, buffer) == WANT_NONE;
   if (!definer) {
-    VEC_EACH(i, buffer->block->predecessors) {
+    VEC_EACH (i, buffer->block->predecessors) {
       const IrValue *argument = ir_argument(buffer, i);
       if (ir_is_variable(argument) && may_end[argument->id]) return false;
     }
@@ -112,7 +113,8 @@ static void retain_merged_buffers(Solver *solver, const IrFunction *function) {
 }
 
 static void settle(Solver *solver) {
-  while (solver->pending.count) raise_sources(solver, solver->pending.items[--solver->pending.count]);
+  while (solver->pending.count)
+    raise_sources(solver, solver->pending.items[--solver->pending.count]);
 }
 
 Want **wants_find(Arena *arena, const IrProgram *program) {
@@ -120,7 +122,7 @@ Want **wants_find(Arena *arena, const IrProgram *program) {
   Solver solver = {.arena = arena, .callers = ir_find_callers(arena, program, functions)};
   solver.wants = ARENA_ARRAY(arena, Want *, program->functions.count);
   solver.is_stale = ARENA_ARRAY(arena, bool, program->functions.count);
-  VEC_EACH(f, functions) {
+  VEC_EACH (f, functions) {
     const IrFunction *function = functions.items[f];
     solver.wants[function->id] = ARENA_ARRAY(arena, Want, function->value_count);
     solver.is_stale[function->id] = true;
@@ -129,7 +131,7 @@ Want **wants_find(Arena *arena, const IrProgram *program) {
   settle(&solver);
   for (bool changed = true; changed;) {
     changed = false;
-    VEC_EACH(f, functions) {
+    VEC_EACH (f, functions) {
       if (!solver.is_stale[functions.items[f]->id]) continue;
       solver.is_stale[functions.items[f]->id] = false;
       retain_merged_buffers(&solver, functions.items[f]);

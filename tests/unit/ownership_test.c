@@ -29,7 +29,8 @@ static Sketch sketch_new(void **state) {
   sketch.builder = ir_builder(sketch.program, ir_function_new(sketch.program, "sketch", NULL));
   sketch.list = ir_add_parameter(sketch.program, sketch.builder.block, IR_CELL, "list");
   sketch.list->is_owned = true;
-  sketch.tail = ir_build_reads(&sketch.builder, IR_LOAD, sketch.cons, IR_VALUES(sketch.list), 0, 1).items[0];
+  sketch.tail =
+      ir_build_reads(&sketch.builder, IR_LOAD, sketch.cons, IR_VALUES(sketch.list), 0, 1).items[0];
   return sketch;
 }
 
@@ -56,13 +57,15 @@ static void lend_to_jump(Sketch *sketch, IrValue *value) {
 }
 
 static IrInstruction *open_for_reuse(Sketch *sketch) {
-  IrInstruction *open = ir_build_on(&sketch->builder, IR_OPEN, sketch->cons, 0, IR_VALUES(sketch->list));
+  IrInstruction *open =
+      ir_build_on(&sketch->builder, IR_OPEN, sketch->cons, 0, IR_VALUES(sketch->list));
   open->is_reused = true;
   return open;
 }
 
 static void build_in(Sketch *sketch, IrInstruction *open) {
-  IrValue *made = ir_build_new(&sketch->builder, sketch->cons, IR_VALUES(ir_hole(sketch->program, IR_CELL)));
+  IrValue *made =
+      ir_build_new(&sketch->builder, sketch->cons, IR_VALUES(ir_hole(sketch->program, IR_CELL)));
   made->definer->reused = open;
   add(sketch, IR_DROP, made);
 }
@@ -145,7 +148,8 @@ static void an_owned_value_is_consumed_once_on_each_path(void **state) {
   Sketch lopsided = sketch_new(state);
   IrBuilder *builder = &lopsided.builder;
   IrBlock *join = ir_block_new(lopsided.program, builder->function);
-  IrBlock *otherwise = ir_build_if(builder, ir_build_value(builder, IR_FORK_WANTED, IR_BOOL, IR_NO_VALUES));
+  IrBlock *otherwise =
+      ir_build_if(builder, ir_build_value(builder, IR_FORK_WANTED, IR_BOOL, IR_NO_VALUES));
   add(&lopsided, IR_DROP, lopsided.list);
   ir_build_jump(builder, join, IR_NO_VALUES);
   builder->block = otherwise;
@@ -178,7 +182,7 @@ static void a_class_field_is_not_borrowed_across_a_write(void **state) {
 
 static bool may_return(const IrBlock *block) {
   IrBlocks targets = ir_terminator(block)->targets;
-  VEC_EACH(i, targets) {
+  VEC_EACH (i, targets) {
     if (targets.items[i]->id <= block->id || may_return(targets.items[i])) return true;
   }
   return ir_terminator(block)->op == IR_RETURN;
@@ -188,7 +192,7 @@ static bool may_return(const IrBlock *block) {
 static uint32_t assert_each_count_matters(Arena *arena, const IrFunction *function) {
   uint32_t planted = 0;
   assert_null(verify_ownership(arena, function));
-  IR_EACH_INSTRUCTION(instruction, function) {
+  IR_EACH_INSTRUCTION (instruction, function) {
     IrOp op = instruction->op;
     if (op < IR_DUP || op > IR_OPEN || !may_return(instruction->block)) continue;
     instruction->op = IR_KEEP_ALIVE;
@@ -202,12 +206,14 @@ static uint32_t assert_each_count_matters(Arena *arena, const IrFunction *functi
 static void no_count_can_be_left_out_of_a_real_program(void **state) {
   Fixture *fixture = *state;
   const Program *program = check_program(
-      fixture->arena, fixture->diags, WITHY_SOURCE_FOLDER "/tests/programs/reuse/hole_question_mark_exit.wy", WITHY_STD_FOLDER);
+      fixture->arena, fixture->diags,
+      WITHY_SOURCE_FOLDER "/tests/programs/reuse/hole_question_mark_exit.wy", WITHY_STD_FOLDER);
   assert_string_equal(fixture_take_report(fixture), "");
   CompileOptions options = {.goal = COMPILE_IR, .verify_ir = true};
-  IrFunctions functions = ir_reachable(fixture->arena, compile_to_ir(fixture->arena, fixture->diags, program, options));
+  IrFunctions functions =
+      ir_reachable(fixture->arena, compile_to_ir(fixture->arena, fixture->diags, program, options));
   uint32_t planted = 0;
-  VEC_EACH(i, functions) planted += assert_each_count_matters(fixture->arena, functions.items[i]);
+  VEC_EACH (i, functions) planted += assert_each_count_matters(fixture->arena, functions.items[i]);
   assert_true(planted > 10);
 }
 
