@@ -5,6 +5,7 @@ enum {
   PREFETCH_DEPTH = 16, // slots that wait in line while their objects are fetched
   PREFETCH_BYTES = 32, // of each object, which may straddle two cache lines
   NEAR_BYTES = 1024,   // an object this close to the last one is probably in the cache
+  AHEAD_BYTES = 2048,  // how far ahead of a run of such neighbours memory is fetched
   VISITS_PER_EXCHANGE = 1024,
   STRESSED_VISITS_PER_EXCHANGE = 8,
   OFFER_WINDOW = 256, // the newest slots, from which an offer is chosen
@@ -177,6 +178,13 @@ WGC_INLINE bool is_near(const char *object, const char *other) {
   return (uintptr_t)object - (uintptr_t)other + NEAR_BYTES < 2 * NEAR_BYTES;
 }
 
+// A run of neighbours heads up or down through memory, but in zigzags that the processor's own
+// prefetcher does not follow.
+WGC_INLINE void prefetch_around(const char *object) {
+  __builtin_prefetch((const char *)((uintptr_t)object + AHEAD_BYTES));
+  __builtin_prefetch((const char *)((uintptr_t)object - AHEAD_BYTES));
+}
+
 // Goes depth first among neighbours, so that their copies are neighbours too. A slot that points
 // further away waits in a short queue while its object is fetched.
 WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
@@ -191,6 +199,7 @@ WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
     Slot *slot = is_waiting ? queue[head++ % PREFETCH_DEPTH] : (Slot *)gc_vector_pop(stack);
     char *object = load_slot(slot);
     if (is_waiting || is_near(object, last)) {
+      if (!is_waiting) prefetch_around(object);
       visit(tracer, &space, kinds, slot, object, has_company);
       last = object;
       budget--;
