@@ -285,6 +285,11 @@ static void read_fields(Checker *checker, const MemberBlock *block) {
     bool is_private = signature_check_field_modifiers(checker, decl->module, member);
     add_field(checker, block, &decl->variants.items[0], &names, &member->field, is_private);
   }
+  VEC_EACH (i, decl->info->defaults) {
+    FieldDefault pending = decl->info->defaults.items[i];
+    Field *field = &pending.variant->fields.items[pending.field];
+    table_put_pointer(checker->arena, &decl->info->defaulted, field, field);
+  }
   if (decl->kind == DECL_ENUM) return;
   VEC_EACH(i, decl->variants.items[0].fields) {
     Field *field = &decl->variants.items[0].fields.items[i];

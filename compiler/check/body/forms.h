@@ -66,6 +66,8 @@ Expr *loops_check_for(Body *body, const AstExpr *written);
 // How to walk over `collection`, as a binder with no pattern yet. It also gives the items' type.
 Binder loops_check_source(Body *body, const AstExpr *collection, Type **item);
 
+// An expression that only states something, such as the value of a `ghost let`.
+Expr *contracts_check(Body *body, const AstExpr *written, Type *wanted);
 Expr *contracts_check_clause(Body *body, const AstClause *clause);
 // `assert` or `assume`.
 Expr *contracts_check_assertion(Body *body, const AstExpr *written);
