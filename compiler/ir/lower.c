@@ -120,7 +120,6 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program,
     const Function *function = program->functions.items[i];
     if (is_checked_alone(function)) {
       VEC_PUSH(arena, &ir->checked, lower_instance(&lowering, function, MONO_NO_TYPES));
-      VEC_LAST(ir->checked)->keeps_signature = true;
     }
   }
   if (!lower_pending(&lowering)) return ir;

@@ -122,9 +122,9 @@ static IrValue *static_buffer(Lowerer *lowerer, const IrLayout *elements, IrValu
                               uint32_t length) {
   size_t stride = ir_layout_size(elements);
   char *bytes = arena_alloc(lowerer->arena, stride * length);
+  uint32_t per_element = elements->leaves.count;
   VEC_EACH (i, leaves) {
     const IrValue *leaf = leaves.items[i];
-    uint32_t per_element = leaves.count / length;
     char *at = bytes + i / per_element * stride + elements->offsets[i % per_element];
     float narrow = leaf->type == IR_F32 ? (float)leaf->real : 0;
     const void *bits = leaf->type == IR_F32 ? (const void *)&narrow : (const void *)&leaf->integer;

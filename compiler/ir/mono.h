@@ -43,7 +43,7 @@ MonoType *mono_prelude_type(Mono *mono, const char *name);
 bool mono_is_prelude(const Mono *mono, const MonoType *type, const char *name);
 bool mono_is_sendable(Mono *mono, MonoType *type);
 static inline bool mono_is(const MonoType *type, DeclKind kind) {
-  return type->kind == TYPE_NAMED && type->decl->kind == kind;
+  return type->decl && type->decl->kind == kind;
 }
 // Of one variant of an enum; a tuple, a struct and a class have only variant 0.
 MonoTypes mono_fields(Mono *mono, MonoType *type, uint32_t variant);

@@ -113,8 +113,7 @@ static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstru
   const IrFunction *callee = call->callees.items[0];
   const Summary *summary = summary_of(inliner, callee);
   if (call->op != IR_CALL || summary->progress != FINISHED) return false;
-  // An `@inplace` function is checked as a whole, once its ownership is known.
-  if (summary->calls_itself || callee->is_noinline || callee->is_inplace) return false;
+  if (summary->calls_itself || callee->is_noinline) return false;
   if (callee->is_inline && caller->size + summary->size <= REQUESTED_SIZE) return true;
   return summary->size <= size_allowed(caller, call, summary);
 }

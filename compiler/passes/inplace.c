@@ -41,15 +41,15 @@ static bool update_changes(void *context, IrFunction *function) {
 
 static const char *why_it_allocates(const Finder *finder, const IrInstruction *instruction) {
   IrOp op = instruction->op;
-  const IrValue *first = instruction->operands.count ? instruction->operands.items[0] : NULL;
+  IrValue **operands = instruction->operands.items;
   if (op == IR_NEW && !instruction->reused) {
     return "no value of this size was taken apart on the way here";
   }
   if (op == IR_BUFFER_NEW) return "this makes an array or a string";
   if (op == IR_RESERVE) return "this may grow an array or a string";
   if (op == IR_KEEP && instruction->is_slice) return "keeping a slice may copy it";
-  if (op == IR_UNIQUE && !ir_is_variable(first)) return "changing a literal copies it";
-  if (op == IR_DUP && finder->is_changed[instruction->block->function->id][first->id]) {
+  if (op == IR_UNIQUE && !ir_is_variable(operands[0])) return "changing a literal copies it";
+  if (op == IR_DUP && finder->is_changed[instruction->block->function->id][operands[0]->id]) {
     return "a value gets a second owner here, so changing it makes a copy";
   }
   for (uint32_t i = 0; op != IR_CONSTANT && i < instruction->callees.count; i++) {

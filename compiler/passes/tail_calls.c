@@ -155,10 +155,11 @@ static void return_results(const Group *group, IrBuilder *builder, IrValues argu
   IrValues results = {0};
   VEC_EACH (i, builder->function->results) {
     IrType type = builder->function->results.items[i];
-    VEC_PUSH(group->arena, &results,
-             is_direct(group, i) ? *next_direct++
-                                 : ir_build_value(builder, IR_READ_HOLE, type,
-                                                  IR_VALUES(arguments.items[next_local++])));
+    IrValue *result = is_direct(group, i)
+                          ? *next_direct++
+                          : ir_build_value(builder, IR_READ_HOLE, type,
+                                           ir_values_slice(arguments, next_local++, 1));
+    VEC_PUSH(group->arena, &results, result);
   }
   ir_build(builder, IR_RETURN, results);
 }
