@@ -29,7 +29,7 @@ static Expr *check_form(Body *body, const AstExpr *written, Type *wanted) {
   case AST_EXPR_INTEGER:
   case AST_EXPR_FLOAT: return literals_check_number(body, written, wanted);
   case AST_EXPR_BOOL: return nodes_integer(body, span, SCALAR_BOOL, written->boolean);
-  case AST_EXPR_CHAR: return nodes_integer(body, span, SCALAR_CHAR, written->character);
+  case AST_EXPR_CHAR: return literals_check_character(body, written, wanted);
   case AST_EXPR_STRING: return nodes_string(body, span, written->string);
   case AST_EXPR_INTERPOLATION: return interpolation_check(body, written);
   case AST_EXPR_NAME:

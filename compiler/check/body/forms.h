@@ -30,6 +30,7 @@ bool literals_is_number(const AstExpr *written);
 // Gives the value of an integer literal, perhaps under a minus. False for anything else.
 bool literals_read_integer(const AstExpr *written, __int128 *value);
 Expr *literals_check_number(Body *body, const AstExpr *written, Type *wanted);
+Expr *literals_check_character(Body *body, const AstExpr *written, Type *wanted);
 
 Expr *interpolation_check(Body *body, const AstExpr *written);
 

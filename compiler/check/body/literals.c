@@ -1,4 +1,4 @@
-// Number literals, which take the type that their context wants and must then fit it.
+// Numbers and characters, which take the type that their context wants and must then fit it.
 #include "check/body/forms.h"
 #include <math.h>
 #include <stdlib.h>
@@ -112,4 +112,12 @@ Expr *literals_check_number(Body *body, const AstExpr *written, Type *wanted) {
   literal->integer = value;
   body_complete_later(body, complete_integer, literal);
   return literal;
+}
+
+// An ASCII character is also a byte.
+Expr *literals_check_character(Body *body, const AstExpr *written, Type *wanted) {
+  enum { LAST_ASCII = 0x7F };
+  wanted = body_current(body, wanted);
+  bool is_byte = wanted && types_is_scalar(wanted, SCALAR_U8) && written->character <= LAST_ASCII;
+  return nodes_integer(body, written->span, is_byte ? SCALAR_U8 : SCALAR_CHAR, written->character);
 }

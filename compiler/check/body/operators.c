@@ -169,6 +169,7 @@ Expr *operators_check_unary(Body *body, const AstExpr *written) {
 static bool follows_right(Operator op, const AstExpr *left, const AstExpr *right) {
   if (is_shift(op)) return false;
   if (literals_is_number(left)) return right->kind != AST_EXPR_INTEGER;
+  if (left->kind == AST_EXPR_CHAR) return is_comparison(op) && !literals_is_number(right);
   return is_comparison(op) && left->kind == AST_EXPR_NAME &&
          checker_is_capitalised(left->name.text) && !literals_is_number(right);
 }

@@ -71,8 +71,9 @@ Pattern *value_patterns_from_constant(Body *body, Expr *value, Type *type) {
 
 static Expr *check_value(Body *body, const AstExpr *written, Type *type) {
   if (!written) return NULL;
-  Expr *value = literals_is_number(written) ? literals_check_number(body, written, type)
-                                            : expression_check(body, written, NULL);
+  bool is_flexible = literals_is_number(written) || written->kind == AST_EXPR_CHAR;
+  bool takes_type = is_flexible && !types_is_a(body_current(body, type), DECL_TRAIT);
+  Expr *value = expression_check(body, written, takes_type ? type : NULL);
   if (value->kind != EXPR_LOCAL && value->kind != EXPR_FIELD) return fit(body, value, type);
   Diag *diag = diag_error(body->diags, value->span, "a pattern can only use literals and constants");
   diag_hint(diag, "compare with a variable in a guard: `n if n < limit => ...`");
