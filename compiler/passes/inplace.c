@@ -39,6 +39,14 @@ static bool update_changes(void *context, IrFunction *function) {
   return has_grown;
 }
 
+static bool shares_what_changes(const Finder *finder, const IrInstruction *instruction) {
+  if (instruction->op != IR_DUP && instruction->op != IR_KEEP) return false;
+  const bool *is_changed = finder->is_changed[instruction->block->function->id];
+  const IrValue *shared = instruction->operands.items[0];
+  if (instruction->op == IR_KEEP && is_changed[instruction->results.items[0]->id]) return true;
+  return ir_is_variable(shared) && is_changed[shared->id];
+}
+
 static const char *why_it_allocates(const Finder *finder, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   IrValue **operands = instruction->operands.items;
@@ -49,7 +57,7 @@ static const char *why_it_allocates(const Finder *finder, const IrInstruction *i
   if (op == IR_RESERVE) return "this may grow an array or a string";
   if (op == IR_KEEP && instruction->is_slice) return "keeping a slice may copy it";
   if (op == IR_UNIQUE && !ir_is_variable(operands[0])) return "changing a literal copies it";
-  if (op == IR_DUP && finder->is_changed[instruction->block->function->id][operands[0]->id]) {
+  if (shares_what_changes(finder, instruction)) {
     return "a value gets a second owner here, so changing it makes a copy";
   }
   for (uint32_t i = 0; op != IR_CONSTANT && i < instruction->callees.count; i++) {
