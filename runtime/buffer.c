@@ -44,11 +44,15 @@ static size_t bytes_of(const wy_kind *layout, int64_t length) {
 
 static bool is_static(wy_ref buffer) { return wy_is_shared(buffer); }
 
+static size_t size_for(const wy_kind *layout, int64_t capacity) {
+  size_t end = WY_BUFFER_DATA + bytes_of(layout, capacity);
+  return (end + WGC_ALIGNMENT - 1) / WGC_ALIGNMENT * WGC_ALIGNMENT;
+}
+
 // The caller fills the first `filled` elements before the next safepoint.
 static wy_ref allocate(uint32_t kind, int64_t capacity, int64_t filled, bool zeroed) {
   const wy_kind *layout = layout_of(kind);
-  size_t end = WY_BUFFER_DATA + bytes_of(layout, capacity);
-  size_t size = (end + WGC_ALIGNMENT - 1) / WGC_ALIGNMENT * WGC_ALIGNMENT;
+  size_t size = size_for(layout, capacity);
   wy_ref buffer = wgc_alloc_buffer(&wy_self.mutator, WGC_HEADER(kind), size);
   if (zeroed || reference_count(layout) > 0) {
     size_t start = WY_BUFFER_DATA + bytes_of(layout, filled);
@@ -130,6 +134,15 @@ static int64_t grown_capacity(const wy_kind *layout, int64_t length, int64_t ext
   return capacity;
 }
 
+// A loop that only appends to one string or array allocates nothing else, and so copies little.
+static bool extend_in_place(const wy_kind *layout, wy_ref buffer, int64_t capacity) {
+  size_t old_size = wgc_buffer_size(buffer);
+  size_t size = size_for(layout, capacity);
+  if (!wgc_try_extend_buffer(&wy_self.mutator, buffer, size)) return false;
+  if (reference_count(layout) > 0) memset(buffer + old_size, 0, size - old_size);
+  return true;
+}
+
 wy_view wy_buffer_grow(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length, int64_t extra,
                        uint32_t site) {
   const wy_kind *layout = layout_of(kind);
@@ -139,6 +152,9 @@ wy_view wy_buffer_grow(uint32_t kind, wy_ref buffer, int64_t offset, int64_t len
   }
   int64_t capacity = grown_capacity(layout, length, extra);
   if (!wy_is_unique(buffer)) return copy_on_write(kind, buffer, offset, length, capacity);
+  if (offset == WY_BUFFER_DATA && extend_in_place(layout, buffer, capacity)) {
+    return (wy_view){buffer, offset};
+  }
   wy_ref larger = allocate(kind, capacity, length, false);
   move_elements(layout, larger, WY_BUFFER_DATA, buffer + offset, length);
   WY_KEEP_ALIVE(buffer);

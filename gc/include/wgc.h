@@ -182,6 +182,18 @@ WGC_INLINE void *wgc_alloc_buffer(wgc_mutator *mutator, uint64_t header, size_t 
   return buffer;
 }
 
+// Enlarges a buffer to `bytes` where it is, if it is this thread's newest object and the room after
+// it is free. The new bytes are not set. No other thread may be using the buffer. `bytes` is as for
+// wgc_alloc_buffer, and no less than the present size.
+WGC_INLINE bool wgc_try_extend_buffer(wgc_mutator *mutator, void *buffer, size_t bytes) {
+  uintptr_t start = (uintptr_t)buffer;
+  if (start + wgc_buffer_size(buffer) != mutator->cursor) return false;
+  if (bytes > WGC_MAX_SMALL_SIZE || start + bytes > mutator->limit) return false;
+  mutator->cursor = start + bytes;
+  ((wgc_word *)buffer)[1] = bytes;
+  return true;
+}
+
 // ---- Barriers ----
 // Call one before or after storing a reference, with no safepoint in between. None is a safepoint,
 // several threads may run them on one object at once, and static objects are only read.

@@ -182,6 +182,30 @@ HEAP_TEST(a_long_list_needs_no_recursion, .max_bytes = 512 * MEGABYTE) {
   assert_int_equal(length, LENGTH);
 }
 
+HEAP_TEST(only_the_newest_buffer_extends_in_place, .verify = true, .poison = true) {
+  void *older = new_object(KIND_BYTES, 16);
+  char *newest = new_object(KIND_BYTES, 16);
+  assert_false(wgc_try_extend_buffer(&mutator, older, 64));
+  assert_false(wgc_try_extend_buffer(&mutator, newest, WGC_MAX_SMALL_SIZE + WGC_ALIGNMENT));
+  assert_true(wgc_try_extend_buffer(&mutator, newest, 1024));
+  assert_int_equal(wgc_allocated_bytes(&mutator), wgc_buffer_size(older) + 1024);
+  newest[1023] = 7;
+  roots[0] = newest;
+  roots[1] = new_node(NULL, NULL, 8);
+  collect(WGC_MINOR);
+  assert_int_equal(((char *)roots[0])[1023], 7);
+  assert_int_equal(((Node *)roots[1])->value, 8);
+}
+
+// It ends where the free lines of its block begin.
+HEAP_TEST(an_old_buffer_does_not_extend, .verify = true) {
+  void *volatile buffer = new_object(KIND_BYTES, 1024 - WGC_BUFFER_DATA);
+  collect(WGC_MINOR);
+  assert_false(wgc_try_extend_buffer(&mutator, buffer, 2048));
+  new_node(NULL, NULL, 0);
+  assert_false(wgc_try_extend_buffer(&mutator, buffer, 2048));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(young_survivors_move_with_their_client_bytes),
@@ -197,6 +221,8 @@ int main(void) {
       cmocka_unit_test(stress_collects_once_for_each_interval),
       cmocka_unit_test(poison_fills_what_moved_or_died),
       cmocka_unit_test(a_long_list_needs_no_recursion),
+      cmocka_unit_test(only_the_newest_buffer_extends_in_place),
+      cmocka_unit_test(an_old_buffer_does_not_extend),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

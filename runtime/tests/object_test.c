@@ -136,6 +136,20 @@ static void growth_is_geometric_and_moves_the_elements(void) {
   }
 }
 
+// Poison is on, so the collections would trip over a new slot that was not zeroed.
+static void a_lone_growing_buffer_is_seldom_copied(void) {
+  client_make_garbage();
+  int kept_in_place = 0;
+  for (int round = 0; round < 10; round++) {
+    wy_ref rows = wy_buffer_new(KIND_ROWS, 4, true, 0);
+    wy_ref grown = wy_buffer_grow(KIND_ROWS, rows, WY_BUFFER_DATA, 4, 1, 0).buffer;
+    kept_in_place += grown == rows;
+    wy_collect();
+    EXPECT(wy_has_room(grown, row_at(8)) && !row_cell(grown, 7));
+  }
+  EXPECT(kept_in_place > 0);
+}
+
 static void a_small_slice_does_not_hold_a_large_buffer(void) {
   wy_view words = counting_words(100);
   wy_view small = wy_buffer_keep(KIND_WORDS, words.buffer, words.offset + 80, 10, false);
@@ -204,6 +218,7 @@ int main(void) {
       STRESSED_TEST(static_buffers_are_copied_and_never_written),
       STRESSED_TEST(a_copy_is_a_second_owner_of_the_elements),
       STRESSED_TEST(growth_is_geometric_and_moves_the_elements),
+      STRESSED_TEST(a_lone_growing_buffer_is_seldom_copied),
       STRESSED_TEST(a_small_slice_does_not_hold_a_large_buffer),
       STRESSED_TEST(rotation_goes_both_ways),
       STRESSED_TEST(bulk_stores_to_a_large_old_buffer_are_remembered),
