@@ -105,7 +105,12 @@ static void solve(Inference *inference, Type *variable, Type *solution) {
 static void poison(Inference *inference, Type *type, uint32_t *fuel) {
   type = types_follow(type);
   if (!type->has_variables || !spend(inference, fuel)) return;
-  if (type->kind == TYPE_VARIABLE) solve(inference, type, inference->checker->error);
+  if (infer_is_open(type, VARIABLE_ANY)) {
+    solve(inference, type, inference->checker->error);
+  } else if (type->kind == TYPE_VARIABLE) {
+    // It is still a number, so other misuses of it are mistakes of their own.
+    type->variable->is_doubtful = true;
+  }
   VEC_EACH(i, type->arguments) poison(inference, type->arguments.items[i], fuel);
   if (type->result) poison(inference, type->result, fuel);
 }
@@ -146,7 +151,7 @@ static void merge(Inference *inference, Type *a, Type *b) {
     kept->variable->kind = lost->variable->kind;
     wake(inference, kept->variable);
   }
-  if (!kept->variable->fallback) kept->variable->fallback = lost->variable->fallback;
+  kept->variable->is_doubtful |= lost->variable->is_doubtful;
   solve(inference, lost, kept);
 }
 
@@ -200,11 +205,10 @@ bool infer_unify(Inference *inference, Type *a, Type *b) {
 
 Type *infer_force(Inference *inference, Type *type) {
   type = infer_current(inference, type);
-  if (type->kind != TYPE_VARIABLE) return type;
-  Type *choice = type->variable->fallback;
-  if (infer_is_open(type, VARIABLE_INTEGER)) choice = checker_scalar(inference->checker, SCALAR_I64);
-  if (infer_is_open(type, VARIABLE_FLOAT)) choice = checker_scalar(inference->checker, SCALAR_F64);
-  if (choice) infer_unify(inference, type, choice);
+  if (type->kind != TYPE_VARIABLE || infer_is_open(type, VARIABLE_ANY)) return type;
+  Checker *checker = inference->checker;
+  ScalarKind usual = infer_is_open(type, VARIABLE_INTEGER) ? SCALAR_I64 : SCALAR_F64;
+  solve(inference, type, type->variable->is_doubtful ? checker->error : checker_scalar(checker, usual));
   return infer_current(inference, type);
 }
 
@@ -231,10 +235,6 @@ void infer_settle(Inference *inference, Type *type, Span span) { settle(inferenc
 
 void infer_finish(Inference *inference, Span span) {
   check_ready(inference);
-  VEC_EACH(i, inference->variables) {
-    Type *type = infer_resolve(inference, inference->variables.items[i]);
-    if (infer_is_open(type, VARIABLE_ANY)) infer_force(inference, type);
-  }
   VEC_EACH(i, inference->variables) infer_force(inference, inference->variables.items[i]);
   // No value of a type that is still open is ever made, so any type that meets its bounds will do.
   inference->is_guessing = true;

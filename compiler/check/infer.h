@@ -19,10 +19,9 @@ typedef VEC(Obligation *) ObligationVec;
 struct Obligation {
   void (*check)(Inference *inference, const Obligation *obligation);
   Type *subject;
-  Type *target; // the trait to implement, or the type to convert to
+  Type *target; // the trait to implement
   Span span;
   const char *name; // of what asks for it: a function, an operator or a variant; may be null
-  Expr *expr;       // to complete once the subject is known; may be null
   const Obligation *origin; // what this is a part of; may be null
   bool is_in_contract;
 };
@@ -30,7 +29,7 @@ struct Obligation {
 struct TypeVariable {
   VariableKind kind;
   Type *solution;
-  Type *fallback; // taken if the type is needed and nothing has decided it; may be null
+  bool is_doubtful; // a literal's type that a mistake kept from being decided
   ObligationVec waiting;
 };
 
@@ -62,7 +61,7 @@ static inline bool infer_is_open(const Type *type, VariableKind kind) {
 Type *infer_resolve(const Inference *inference, Type *type);
 // The same, once every obligation that can be checked has been.
 Type *infer_current(Inference *inference, Type *type);
-// The same, with a literal's type or a fallback decided now. It may still be a variable.
+// The same, with a literal's type decided now. It may still be a variable.
 Type *infer_force(Inference *inference, Type *type);
 
 // Makes the two types one, if they can be. It reports nothing.

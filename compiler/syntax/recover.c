@@ -46,8 +46,10 @@ static bool ends_broken_entry(const Parser *parser, Depth depth) {
 static bool starts_next_item(const Parser *parser, Depth depth) {
   const Token *token = parser_peek(parser, 0);
   if (depth.braces > 0 && parser->lexed.is_balanced) return false;
+  // A variable out here is a slip of its own, unless a lost brace has left it outside its function.
+  bool is_variable = token->kind == TOKEN_LET || token->kind == TOKEN_VAR;
   return token->starts_line && token->indent <= token_at(parser, parser->entry_start)->indent &&
-         parse_starts_item(parser);
+         (parse_starts_item(parser) || (is_variable && parser->lexed.is_balanced));
 }
 
 // Goes over the broken entry from its start, and stops at or after the error.

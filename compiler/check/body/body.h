@@ -41,8 +41,7 @@ struct Body {
   VEC(NameBinding *) in_scope; // oldest first
   Table plain_functions;       // the set of `let`s that are bound to a closure or a named function
   Targets targets;
-  bool is_in_contract; // so any two values of one type can be compared
-  bool may_use_old;    // also in an `assert`
+  bool is_in_contract; // so `old` has a meaning, and `==` needs no bound
   ExprVec exprs;  // every node that was made
   TypeVec others; // the types of locals, patterns and type arguments
   VEC(Completion) completions;

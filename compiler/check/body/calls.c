@@ -137,7 +137,7 @@ static bool is_old(Body *body, const AstExpr *callee) {
   if (callee->kind != AST_EXPR_NAME || strcmp(callee->name.text, "old") != 0) return false;
   const NameBinding *binding = table_get_pointer(&body->bindings, callee->name.text);
   if (!binding || !binding->local) return is_word(body, callee, "old");
-  return body->may_use_old && body_current(body, binding->local->type)->kind != TYPE_FUNCTION;
+  return body->is_in_contract && body_current(body, binding->local->type)->kind != TYPE_FUNCTION;
 }
 
 Expr *calls_check(Body *body, const AstExpr *written, Type *wanted) {

@@ -4,30 +4,29 @@
 
 Expr *contracts_check(Body *body, const AstExpr *written, Type *wanted) {
   bool was_in_contract = body->is_in_contract;
-  bool could_use_old = body->may_use_old;
-  body->is_in_contract = body->may_use_old = true;
+  body->is_in_contract = true;
   Expr *expr = expression_check(body, written, wanted);
   body->is_in_contract = was_in_contract;
-  body->may_use_old = could_use_old;
   return expr;
 }
 
+static Expr *check_claim(Body *body, const AstExpr *written) {
+  return contracts_check(body, written, body_scalar(body, SCALAR_BOOL));
+}
+
 Expr *contracts_check_clause(Body *body, const AstClause *clause) {
-  bool is_measure = clause->kind == AST_CLAUSE_DECREASES;
-  return contracts_check(body, clause->value, is_measure ? NULL : body_scalar(body, SCALAR_BOOL));
+  if (clause->kind == AST_CLAUSE_DECREASES) return contracts_check(body, clause->value, NULL);
+  return check_claim(body, clause->value);
 }
 
 Expr *contracts_check_assertion(Body *body, const AstExpr *written) {
   Type *unit = body->checker->unit;
   if (written->kind == AST_EXPR_ASSUME) {
-    Expr *claim = contracts_check(body, written->operand, body_scalar(body, SCALAR_BOOL));
+    Expr *claim = check_claim(body, written->operand);
     return nodes_around(body, EXPR_ASSUME, written->span, unit, claim);
   }
   Expr *expr = nodes_new(body, EXPR_ASSERT, written->span, unit);
-  bool could_use_old = body->may_use_old;
-  body->may_use_old = true;
-  expr->assertion.condition = expression_check_bool(body, written->assertion.condition);
-  body->may_use_old = could_use_old;
+  expr->assertion.condition = check_claim(body, written->assertion.condition);
   const AstExpr *message = written->assertion.message;
   if (message) expr->assertion.message = expression_check(body, message, body_string(body));
   return expr;
@@ -60,7 +59,7 @@ Expr *contracts_check_quantifier(Body *body, const AstExpr *written) {
 
 Expr *contracts_check_old(Body *body, const AstExpr *written) {
   const AstArgumentVec *arguments = &written->call.arguments;
-  if (!body->may_use_old) {
+  if (!body->is_in_contract) {
     diag_hint(diag_error(body->diags, written->span, "`old` has a meaning only in a contract"),
               "keep the earlier value in a `let`");
     return arguments_abandon(body, arguments, written->span);

@@ -86,7 +86,7 @@ static void check_function(Body *body, const AstFunction *written) {
   bind_parameters(body);
   body->targets.result = function->result;
   VEC_EACH (i, written->clauses) check_clause(body, &written->clauses.items[i]);
-  body->is_in_contract = body->may_use_old = function->kind == FUNCTION_LEMMA;
+  body->is_in_contract = function->kind == FUNCTION_LEMMA;
   if (written->body) function->body = check_code(body, written->body);
 }
 
