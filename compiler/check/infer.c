@@ -107,7 +107,7 @@ static void poison(Inference *inference, Type *type, uint32_t *fuel) {
   if (!type->has_variables || !spend(inference, fuel)) return;
   if (infer_is_open(type, VARIABLE_ANY)) {
     solve(inference, type, inference->checker->error);
-  } else if (type->kind == TYPE_VARIABLE) {
+  } else if (infer_is_open(type, VARIABLE_INTEGER)) {
     // It is still a number, so other misuses of it are mistakes of their own.
     type->variable->is_doubtful = true;
   }
@@ -201,6 +201,11 @@ bool infer_unify(Inference *inference, Type *a, Type *b) {
   return match(inference, a, b, true);
 }
 
+void infer_report_huge_type(Inference *inference, Span span) {
+  if (!inference->has_huge_type) checker_report_huge_type(inference->checker, span);
+  inference->has_huge_type = inference->has_errors = true;
+}
+
 // Deciding
 
 Type *infer_force(Inference *inference, Type *type) {
@@ -226,8 +231,7 @@ static void settle(Inference *inference, Type *type, Span span, uint32_t depth) 
     types_summarise(type);
     if (type->size <= CHECKER_MAX_TYPE_SIZE) return;
   }
-  if (!inference->has_errors) checker_report_huge_type(inference->checker, span);
-  inference->has_errors = true;
+  if (!inference->has_errors) infer_report_huge_type(inference, span);
   *type = *inference->checker->error;
 }
 

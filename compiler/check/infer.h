@@ -29,7 +29,7 @@ struct Obligation {
 struct TypeVariable {
   VariableKind kind;
   Type *solution;
-  bool is_doubtful; // a literal's type that a mistake kept from being decided
+  bool is_doubtful; // an integer's type that a mistake kept from being decided
   ObligationVec waiting;
 };
 
@@ -44,7 +44,7 @@ struct Inference {
   uint32_t fuel;     // left to the present unification
   bool is_exhausted; // the last unification failed only because a type was too large
   bool is_guessing;  // variables that nothing decided have been made `()`
-  bool has_errors;
+  bool has_errors, has_huge_type;
 };
 
 Inference infer_start(Checker *checker, BoundVec assumptions);
@@ -66,6 +66,8 @@ Type *infer_force(Inference *inference, Type *type);
 
 // Makes the two types one, if they can be. It reports nothing.
 bool infer_unify(Inference *inference, Type *a, Type *b);
+// Says that a type is too large, unless that has been said of this body.
+void infer_report_huge_type(Inference *inference, Span span);
 // Turns what is still unknown in `type` into errors, so that it is not reported as unknown.
 void infer_poison(Inference *inference, Type *type);
 

@@ -40,7 +40,10 @@ void suggest_consider(Suggestion *suggestion, const char *candidate) {
   uint32_t length = (uint32_t)strlen(candidate);
   if (written_length > LONGEST_NAME || length > LONGEST_NAME) return;
   uint32_t distance = edit_distance(suggestion->written, written_length, candidate, length);
-  if (distance >= suggestion->distance) return;
+  // The case of the first letter tells types from values, so only a name that has nothing else
+  // wrong with it is offered across that line.
+  bool is_other_kind = !isupper((unsigned char)*candidate) != !isupper((unsigned char)*suggestion->written);
+  if (distance >= suggestion->distance || (is_other_kind && distance > 0)) return;
   suggestion->distance = distance;
   suggestion->best = candidate;
 }

@@ -356,6 +356,9 @@ static const char *describe_lack(Checker *checker, Type *subject, Type *trait) {
   if (decl == known->iterable) {
     return arena_format(arena, "%s has no `iter()` that gives an `Iterator`", shown);
   }
+  if (types_is_a(subject, DECL_TRAIT) && traits_of_object(checker, subject, decl)) {
+    return arena_format(arena, "the trait type %s cannot offer every method of `%s`", shown, decl->name);
+  }
   return arena_format(arena, "%s does not implement `%s`", shown, decl->name);
 }
 

@@ -49,7 +49,7 @@ static bool starts_next_item(const Parser *parser, Depth depth) {
   // A variable out here is a slip of its own, unless a lost brace has left it outside its function.
   bool is_variable = token->kind == TOKEN_LET || token->kind == TOKEN_VAR;
   return token->starts_line && token->indent <= token_at(parser, parser->entry_start)->indent &&
-         (parse_starts_item(parser) || (is_variable && parser->lexed.is_balanced));
+         (parse_starts_item(parser) || (is_variable && parser->lexed.unclosed_braces == 0));
 }
 
 // Goes over the broken entry from its start, and stops at or after the error.

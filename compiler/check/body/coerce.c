@@ -56,7 +56,7 @@ static void report_mismatch(Body *body, Span span, Type *found, Type *wanted) {
   found = infer_resolve(inference, found);
   wanted = infer_resolve(inference, wanted);
   if (inference->is_exhausted) {
-    checker_report_huge_type(body->checker, span);
+    infer_report_huge_type(inference, span);
   } else if (infer_is_open(found, VARIABLE_ANY) || infer_is_open(wanted, VARIABLE_ANY)) {
     diag_hint(diag_error(body->diags, span, "the type of this value would have to contain itself"),
               "a recursive type needs a `struct` or an `enum`");

@@ -3,7 +3,7 @@
 #include "check/traits.h"
 
 // Expressions that are being checked at once, through constants that wait for each other's types.
-enum { DEEPEST_WAIT = 10000 };
+enum { DEEPEST_WAIT = 50000 };
 
 // Whether the block ends in something that is there only for its value.
 static bool ends_in_plain_value(const AstExpr *written) {

@@ -35,7 +35,7 @@ static bool fits(Body *body, Span span, Type *type, Type *shape, const char *wha
   type = body_current(body, type);
   if (infer_unify(&body->inference, type, shape)) return type->kind != TYPE_ERROR;
   if (body->inference.is_exhausted) {
-    checker_report_huge_type(body->checker, span);
+    infer_report_huge_type(&body->inference, span);
     return false;
   }
   Diag *diag = diag_error(body->diags, span, "this pattern is for %s, but the value is %s", what,

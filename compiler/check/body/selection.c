@@ -27,9 +27,9 @@ static const char *trait_name_of(const Function *member) {
 
 static Meaning instantiate(Body *body, Type *self, Member member, AstName name) {
   if (member.rival) {
-    const char *first = trait_name_of(member.rival);
+    const char *first = trait_name_of(member.function);
     Diag *diag = diag_error(body->diags, name.span, "`%s` is a method of both `%s` and `%s`",
-                            name.text, first, trait_name_of(member.function));
+                            name.text, first, trait_name_of(member.rival));
     diag_hint(diag, "say which, as in `%s.%s(value)`", first, name.text);
     return mistake(body, name.span);
   }
