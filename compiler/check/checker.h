@@ -132,6 +132,7 @@ struct FunctionInfo {
   Body *outer;          // around a nested function or constant
   Progress progress;    // of its body
   bool is_private;
+  bool is_replaced; // some type has its own in place of this default
 };
 
 // The declarations that the language's own syntax refers to.

@@ -250,6 +250,7 @@ static bool fill_method(Checker *checker, const Claim *claim, Function *wanted) 
   if (fits(checker, claim, wanted, given)) {
     claim->impl->methods.items[wanted->method_index] = given;
     if (given->owner->kind != DECL_TRAIT) given->info->implements = wanted;
+    wanted->info->is_replaced = true;
     return true;
   }
   // The library's traits bring many names, such as `take` and `max`, that a type may use otherwise.

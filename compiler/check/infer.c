@@ -66,6 +66,14 @@ void infer_postpone(Inference *inference, Type *variable, Obligation obligation)
   VEC_PUSH(inference->arena, &variable->variable->waiting, keep(inference, obligation));
 }
 
+Type *infer_find_waiting(const Type *variable, const TypeDecl *trait) {
+  const ObligationVec *waiting = &variable->variable->waiting;
+  VEC_EACH (i, *waiting) {
+    if (waiting->items[i]->target->decl == trait) return waiting->items[i]->target;
+  }
+  return NULL;
+}
+
 static void wake(Inference *inference, TypeVariable *variable) {
   VEC_EACH(i, variable->waiting) {
     VEC_PUSH(inference->arena, &inference->ready, variable->waiting.items[i]);

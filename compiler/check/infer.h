@@ -81,6 +81,8 @@ bool infer_is_float(const Inference *inference, const Type *type);
 void infer_require(Inference *inference, Obligation obligation);
 // Checks it again once more is known of `variable`.
 void infer_postpone(Inference *inference, Type *variable, Obligation obligation);
+// The trait, with its arguments, if an open variable is waiting to implement it. Null otherwise.
+Type *infer_find_waiting(const Type *variable, const TypeDecl *trait);
 // Decides all that is open, checks all that waits, and overwrites the variables.
 void infer_finish(Inference *inference, Span span);
 // After that: brings the size of `type` up to date, and makes it an error if it is too large.

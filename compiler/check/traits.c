@@ -127,7 +127,9 @@ bool traits_is_dispatched(const Function *method) {
 static const Function *find_own_obstacle(const TypeDecl *trait) {
   VEC_EACH(i, trait->methods) {
     const Function *method = trait->methods.items[i];
-    if (!signature_has_body(method) && !traits_is_dispatched(method)) return method;
+    // A replacement for one of the library's defaults means the same, so the default will do.
+    bool is_same_for_all = signature_has_body(method) && (!method->info->is_replaced || method->module->is_std);
+    if (!is_same_for_all && !traits_is_dispatched(method)) return method;
   }
   return NULL;
 }

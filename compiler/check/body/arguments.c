@@ -117,6 +117,16 @@ static const char *describe(Body *body, const ArgumentShape *shape, const Argume
   return arena_format(body->arena, "the %s `%s` of %s", shape->noun, slot->name, shape->title);
 }
 
+// Where anything with `iter()` would do, an array that is written out gets the wanted items.
+static void anticipate_items(Body *body, const AstExpr *written, Type *wanted) {
+  Type *open = body_current(body, wanted);
+  if (written->kind != AST_EXPR_ARRAY || open->kind != TYPE_VARIABLE) return;
+  const Type *iterable = infer_find_waiting(open, body->known->iterable);
+  if (!iterable) return;
+  TypeVec item = TYPES_LIST(body->arena, iterable->arguments.items[0]);
+  infer_unify(&body->inference, open, types_named(body->arena, body->known->array, item));
+}
+
 static Expr *check_one(Body *body, const ArgumentShape *shape, const ArgumentSlot *slot,
                        const AstExpr *written) {
   if (is_lent(written) != slot->is_inout) {
@@ -127,6 +137,7 @@ static Expr *check_one(Body *body, const ArgumentShape *shape, const ArgumentSlo
     expression_check(body, is_lent(written) ? written->unary.operand : written, slot->type);
     return nodes_error(body, written->span);
   }
+  anticipate_items(body, written, slot->type);
   if (!slot->is_inout) return expression_check(body, written, slot->type);
   Expr *place = expression_infer(body, written->unary.operand);
   bool fits = coerce_exactly(body, written->span, place->type, slot->type);

@@ -122,7 +122,7 @@ static Expr *check_statement(Body *body, const AstExpr *written) {
   return nodes_around(body, EXPR_DEFER, written->span, body->checker->unit, action);
 }
 
-// Those that have no value of their own, and may follow a `return` without harm.
+// These have no value of their own.
 static bool is_only_a_statement(const AstExpr *written) {
   AstExprKind kind = written->kind;
   return kind == AST_EXPR_LET || kind == AST_EXPR_DEFER || kind == AST_EXPR_ITEM ||
@@ -163,7 +163,7 @@ Expr *blocks_check(Body *body, const AstExpr *written, Type *wanted) {
     const AstExpr *statement = statements->items[i];
     if (statement->kind == AST_EXPR_ITEM) {
       functions_check(body->checker, items.items[next_item++]);
-    } else if (i == value_position) {
+    } else if (i == value_position && !diverges) {
       block->block.value = expression_check(body, statement, wanted);
       block->type = block->block.value->type;
     } else {

@@ -24,12 +24,14 @@ static ArgumentShape shape_of_function(Body *body, const Meaning *callee) {
   return shape;
 }
 
-// An `inout self` may be a temporary, as in `xs.iter().next()`, or any reference to a class object.
-static bool needs_holding(Body *body, const Expr *receiver) {
+// An `inout self` may be any reference to a class object. It may also be a temporary, as in
+// `xs.iter().next()`, unless the lost change would be all that the call does.
+static bool needs_holding(Body *body, const Expr *receiver, const Function *method) {
   ExprKind kind = receiver->kind;
   if (types_is_a(body_current(body, receiver->type), DECL_CLASS)) {
     return kind != EXPR_LOCAL || !receiver->local->is_inout;
   }
+  if (types_is_unit(method->result)) return false;
   return kind != EXPR_LOCAL && kind != EXPR_CONSTANT && kind != EXPR_FIELD && kind != EXPR_INDEX &&
          kind != EXPR_SLICE;
 }
@@ -43,7 +45,7 @@ static Expr *call_function(Body *body, const Meaning *callee, const AstArgumentV
   Expr *receiver = callee->value;
   if (receiver) {
     bool is_inout = function->parameters.items[0].local->is_inout;
-    if (is_inout && needs_holding(body, receiver)) {
+    if (is_inout && needs_holding(body, receiver, function)) {
       receiver = nodes_use(body, receiver->span, nodes_hold(body, &held, "receiver", receiver));
     }
     VEC_PUSH(body->arena, &call->call.arguments, (Argument){receiver, 0, is_inout});

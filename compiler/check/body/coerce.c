@@ -21,6 +21,9 @@ static bool wraps(Body *body, const Type *outer, const TypeDecl *decl, const Typ
 static const char *suggest_fix(Body *body, Type *found, Type *wanted) {
   const KnownDecls *known = body->known;
   bool is_text = types_is(found, known->string);
+  if (infer_is_open(wanted, VARIABLE_INTEGER) && infer_is_float(&body->inference, found)) {
+    return "an earlier literal made it an integer; for a float, write `1.0` in place of `1`";
+  }
   if (is_number(body, found) && is_number(body, wanted)) {
     return arena_format(body->arena, "no number changes its type by itself: write `%s(...)`",
                         types_show(body->arena, wanted));
