@@ -144,7 +144,7 @@ static const char *tag(Emitter *emitter, const IrInstruction *instruction) {
   if (variants->immediate_count == 0) return of_cell;
   const char *of_immediate = variants->immediate_count == 1
                                  ? arena_format(arena, "%u", variants->some_immediate)
-                                 : arena_format(arena, "(uint32_t)(uintptr_t)%s", cell);
+                                 : arena_format(arena, "wy_immediate_variant(%s)", cell);
   return arena_format(arena, "wy_is_immediate(%s) ? %s : %s", cell, of_immediate, of_cell);
 }
 

@@ -71,7 +71,7 @@ typedef struct {
   VEC(IrClassField *) locked; // in a class, the fields that have a lock
 } IrLayout;
 
-// The variants of a recursive enum have consecutive kinds; those with no payload are immediates.
+// The variants of a recursive enum have consecutive kinds; the smallest are immediates instead.
 typedef struct {
   uint32_t first_kind, immediate_count, cell_count;
   uint32_t some_immediate, some_cell; // a variant of each sort, if there is one

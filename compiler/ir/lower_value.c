@@ -39,6 +39,47 @@ IrValue *lower_tag(Lowerer *lowerer, MonoType *type, IrValues value) {
   UNREACHABLE("corrupt shape kind");
 }
 
+static IrType bits_type(IrType leaf) {
+  uint32_t size = ir_type_size(leaf);
+  return size == 1 ? IR_U8 : size == 2 ? IR_U16 : IR_U32;
+}
+
+static IrValue *same_bits(IrBuilder *builder, IrType type, IrValue *value) {
+  bool is_numeric = ir_is_integer(type) || type == IR_BOOL;
+  if (is_numeric && (ir_is_integer(value->type) || value->type == IR_BOOL))
+    return ir_build_convert(builder, type, value);
+  return ir_build_value(builder, IR_REINTERPRET, type, IR_VALUES(value));
+}
+
+static IrValue *pack_immediate(IrBuilder *builder, uint32_t variant, IrValues payload) {
+  IrProgram *program = builder->program;
+  if (payload.count == 0) return ir_integer(program, IR_CELL, variant);
+  IrValue *word = ir_integer(program, IR_U64, WY_PACKED_MARK | variant);
+  uint32_t shift = WY_PACKED_SHIFT;
+  VEC_EACH (i, payload) {
+    IrType type = bits_type(payload.items[i]->type);
+    IrValue *bits = ir_build_convert(builder, IR_U64, same_bits(builder, type, payload.items[i]));
+    bits = ir_build_binary(builder, IR_SHIFT_LEFT, bits, ir_integer(program, IR_U64, shift));
+    word = ir_build_binary(builder, IR_OR, word, bits);
+    shift += 8 * ir_type_size(type);
+  }
+  return same_bits(builder, IR_CELL, word);
+}
+
+static IrValues unpack_immediate(IrBuilder *builder, IrTypes leaves, IrValue *cell) {
+  IrValues payload = {0};
+  uint32_t shift = WY_PACKED_SHIFT;
+  VEC_EACH (i, leaves) {
+    IrType type = bits_type(leaves.items[i]);
+    IrValue *bits = ir_build_binary(builder, IR_SHIFT_RIGHT, same_bits(builder, IR_U64, cell),
+                                    ir_integer(builder->program, IR_U64, shift));
+    VEC_PUSH(builder->program->arena, &payload,
+             same_bits(builder, leaves.items[i], ir_build_convert(builder, type, bits)));
+    shift += 8 * ir_type_size(type);
+  }
+  return payload;
+}
+
 IrValues lower_pack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues payload) {
   const Shape *shape = mono_shape(lowerer->mono, type);
   const Payload *declared = mono_payload(lowerer->mono, type, variant);
@@ -55,8 +96,8 @@ IrValues lower_pack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues
   }
   case SHAPE_BOXED:
   case SHAPE_CLASS:
-    if (shape->kind == SHAPE_BOXED && mono_is_immediate(type, variant)) {
-      return lower_one(lowerer, ir_integer(lowerer->ir, IR_CELL, variant));
+    if (shape->kind == SHAPE_BOXED && mono_is_immediate(lowerer->mono, type, variant)) {
+      return lower_one(lowerer, pack_immediate(&lowerer->builder, variant, payload));
     }
     return lower_one(lowerer, ir_build_new(&lowerer->builder, declared->layout, payload));
   }
@@ -75,7 +116,9 @@ IrValues lower_unpack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValu
     VEC_EACH (i, payload->leaves) VEC_PUSH(lowerer->arena, &leaves, value.items[payload->slots[i]]);
     return leaves;
   case SHAPE_BOXED:
-    if (mono_is_immediate(type, variant)) return leaves;
+    if (mono_is_immediate(lowerer->mono, type, variant)) {
+      return unpack_immediate(&lowerer->builder, payload->leaves, value.items[0]);
+    }
     ir_build_on(&lowerer->builder, IR_MATCHED, payload->layout, 0, value);
     return ir_build_reads(&lowerer->builder, IR_LOAD, payload->layout, value, 0,
                           payload->leaves.count);

@@ -82,7 +82,8 @@ enum { ARRAY_BUFFER, ARRAY_OFFSET, ARRAY_LENGTH, ARRAY_LEAVES, ARRAY_IS_WINDOW =
 const Shape *mono_shape(Mono *mono, MonoType *type);
 const Payload *mono_payload(Mono *mono, MonoType *type, uint32_t variant);
 // Whether this variant of a recursive enum needs no cell.
-bool mono_is_immediate(const MonoType *type, uint32_t variant);
+// Whether a variant of a recursive enum fits in the reference itself.
+bool mono_is_immediate(Mono *mono, MonoType *type, uint32_t variant);
 IrLayout *mono_elements(Mono *mono, MonoType *element);
 
 #endif

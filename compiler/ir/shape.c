@@ -103,12 +103,18 @@ static void shape_tagged(Mono *mono, MonoType *type, Shape *shape) {
   }
 }
 
-bool mono_is_immediate(const MonoType *type, uint32_t variant) {
-  return variant < WY_IMMEDIATE_LIMIT && type->decl->variants.items[variant].fields.count == 0;
+bool mono_is_immediate(Mono *mono, MonoType *type, uint32_t variant) {
+  MonoTypes fields = mono_fields(mono, type, variant);
+  uint32_t bytes = 0;
+  VEC_EACH (i, fields) {
+    if (!mono_is(fields.items[i], DECL_SCALAR)) return false;
+    bytes += ir_type_size(SCALAR_LEAVES[fields.items[i]->decl->scalar]);
+  }
+  return variant < WY_IMMEDIATE_LIMIT && bytes <= WY_PACKED_BYTES;
 }
 
 // The payloads are filled on first use, since they may hold the types that are being shaped now.
-static void shape_boxed(Mono *mono, const MonoType *type, Shape *shape) {
+static void shape_boxed(Mono *mono, MonoType *type, Shape *shape) {
   IrVariants *variants = &shape->variants;
   shape->kind = SHAPE_BOXED;
   VEC_PUSH(mono->ir->arena, &shape->leaves, IR_CELL);
@@ -116,7 +122,7 @@ static void shape_boxed(Mono *mono, const MonoType *type, Shape *shape) {
   VEC_EACH (i, type->decl->variants) {
     const Variant *variant = &type->decl->variants.items[i];
     shape->payloads[i].layout = ir_layout_new(mono->ir, LAYOUT_CELL, variant->name);
-    if (mono_is_immediate(type, i)) {
+    if (mono_is_immediate(mono, type, i)) {
       variants->immediate_count++;
       variants->some_immediate = i;
     } else {

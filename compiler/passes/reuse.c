@@ -78,7 +78,13 @@ static bool is_spare_before(Search *search, const IrInstruction *open, const IrB
   return block != cell_of(open)->block;
 }
 
-// The spare that needs the fewest stores, and of those the newest; or -1.
+static bool lay_inside(const IrValue *cell, const IrValue *outer) {
+  while (cell != outer && ir_defined_by(cell, IR_LOAD)) cell = cell->definer->operands.items[0];
+  return cell == outer;
+}
+
+// The spare that needs the fewest stores, or -1. Ties go the way that values are built, inside out
+// and left to right, so that cells keep their places.
 static int32_t best_spare(const Spares *spares, const IrInstruction *made) {
   int32_t best = -1;
   uint32_t most_kept = 0;
@@ -88,6 +94,8 @@ static int32_t best_spare(const Spares *spares, const IrInstruction *made) {
     uint32_t kept = open->layout == made->layout;
     VEC_EACH (leaf, made->operands) kept += holds_leaf(open, made, leaf);
     if (kept < most_kept) continue;
+    bool is_tie = best >= 0 && kept == most_kept;
+    if (is_tie && !lay_inside(cell_of(open), cell_of(spares->opens[best]))) continue;
     most_kept = kept;
     best = (int32_t)i;
   }

@@ -2,7 +2,7 @@
 //
 // The compiler splits each value into machine words and smaller scalars, and stores the references
 // first. So a layout is only a size and a count of leading references. A reference is null, an
-// immediate (below WY_IMMEDIATE_LIMIT), the address of a static constant, or a heap object.
+// immediate, the address of a static constant, or a heap object.
 #ifndef WITHY_RUNTIME_H
 #define WITHY_RUNTIME_H
 #include "wgc.h"
@@ -16,9 +16,13 @@ enum {
   WY_MIN_OBJECT_SIZE = 16,
   WY_BUFFER_DATA = 16,       // where a buffer's elements start
   WY_IMMEDIATE_LIMIT = 4096, // a variant with no payload is its index
-  WY_COUNT_SATURATED = 255,  // a buffer's count of other owners sticks here
-  WY_BYTES_KIND = 0,         // every program's first kind: a buffer of single bytes
+  WY_PACKED_BYTES = 6,       // scalars up to this size lie above the index, under WY_PACKED_MARK
+  WY_PACKED_SHIFT = 12,
+  WY_COUNT_SATURATED = 255, // a buffer's count of other owners sticks here
+  WY_BYTES_KIND = 0,        // every program's first kind: a buffer of single bytes
 };
+
+#define WY_PACKED_MARK ((uint64_t)1 << 63)
 
 // What a header's kind means. Kinds are numbered by their place in the program's table.
 typedef struct {
@@ -160,7 +164,9 @@ static const wy_static_object wy_empty_buffer
 // ---- Cells and class objects ----
 
 // True for null too.
-WY_INLINE bool wy_is_immediate(wy_ref ref) { return (uintptr_t)ref < WY_IMMEDIATE_LIMIT; }
+WY_INLINE bool wy_is_immediate(wy_ref ref) { return (intptr_t)ref < WY_IMMEDIATE_LIMIT; }
+
+WY_INLINE uint32_t wy_immediate_variant(wy_ref ref) { return (uintptr_t)ref % WY_IMMEDIATE_LIMIT; }
 
 // A safepoint. Sets only the header: the caller fills the fields before the next safepoint.
 WY_INLINE wy_ref wy_new(uint32_t kind, uint32_t size) {
