@@ -6,6 +6,7 @@
 #include "ir/lower.h"
 #include "ir/print.h"
 #include "ir/verify.h"
+#include "passes/base_cases.h"
 #include "passes/constants.h"
 #include "passes/effects.h"
 #include "passes/inline.h"
@@ -36,6 +37,7 @@ static const Pass BEFORE_OWNERSHIP[] = {
     {"signatures", trim_signatures, simplify_function},
     {"inlining", inline_program, NULL},
     {"signatures", trim_signatures, simplify_function},
+    {"base cases", NULL, base_cases_inline},
     {"tail calls", tail_calls_eliminate, NULL},
     {"writes", effects_find_writes, NULL},
     {0},

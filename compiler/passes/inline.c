@@ -153,7 +153,7 @@ static void inline_call(IrBuilder *builder, const IrInstruction *call) {
   builder->block = exit;
 }
 
-static void inline_chosen(IrProgram *program, IrFunction *function, const Table *chosen) {
+void inline_chosen(IrProgram *program, IrFunction *function, const Table *chosen) {
   IrBuilder builder = ir_builder(program, function);
   for (uint32_t b = function->blocks.count; b-- > 0;) {
     IrInstructions instructions = ir_rebuild(&builder, function->blocks.items[b]);

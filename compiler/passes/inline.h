@@ -7,5 +7,7 @@
 
 // Afterwards every function that can be reached has a body, dispatchers included.
 void inline_program(IrProgram *program);
+// Inlines the calls that are keys of `chosen`. The function must be simplified afterwards.
+void inline_chosen(IrProgram *program, IrFunction *function, const Table *chosen);
 
 #endif

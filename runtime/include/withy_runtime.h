@@ -104,6 +104,17 @@ WY_DECLARE_ALIAS(wy_ref);
 // The C compiler must then compute `variable`, and assume nothing of it.
 #define WY_HIDE(variable) __asm__ volatile("" : "+m"(variable) : : "memory")
 
+// Chooses with no branch. gcc does that for one value, but not for several under one condition.
+WY_INLINE uint64_t wy_select(bool condition, uint64_t if_true, uint64_t if_false) {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (!__builtin_constant_p(condition)) {
+    __asm__("test %1, %1; cmovne %2, %0" : "+r"(if_false) : "q"(condition), "r"(if_true) : "cc");
+    return if_false;
+  }
+#endif
+  return condition ? if_true : if_false;
+}
+
 #if defined(__SANITIZE_THREAD__)
 #define WY_HAS_THREAD_SANITIZER 1
 #elif defined(__has_feature)
