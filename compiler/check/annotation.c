@@ -7,7 +7,7 @@
 // Type parameters
 
 Type *annotation_find_parameter(const TypeScope *scope, const char *name) {
-  VEC_EACH(i, scope->parameters) {
+  VEC_EACH (i, scope->parameters) {
     if (scope->parameters.items[i]->name == name) return scope->parameters.items[i];
   }
   return strcmp(name, "Self") == 0 ? scope->self : NULL;
@@ -27,7 +27,7 @@ bool annotation_report_outer_parameter(Checker *checker, const TypeScope *scope,
 void annotation_add_parameters(Checker *checker, TypeScope *scope, const AstGenericVec *generics) {
   uint32_t inherited = scope->parameters.count;
   scope->parameters = types_list(checker->arena, scope->parameters.items, inherited);
-  VEC_EACH(i, *generics) {
+  VEC_EACH (i, *generics) {
     const AstGeneric *generic = &generics->items[i];
     const Type *earlier = annotation_find_parameter(scope, generic->name.text);
     if (earlier) {
@@ -48,11 +48,11 @@ void annotation_add_parameters(Checker *checker, TypeScope *scope, const AstGene
 
 void annotation_add_bounds(Checker *checker, const TypeScope *scope, const AstGenericVec *generics,
                            BoundVec *bounds) {
-  VEC_EACH(i, *generics) {
+  VEC_EACH (i, *generics) {
     const AstGeneric *generic = &generics->items[i];
     Type *subject = annotation_find_parameter(scope, generic->name.text);
     if (!subject || subject->kind != TYPE_PARAMETER) continue;
-    VEC_EACH(j, generic->bounds) {
+    VEC_EACH (j, generic->bounds) {
       const AstType *written = generic->bounds.items[j];
       Type *trait = annotation_resolve_trait(checker, scope, written, subject);
       if (trait) VEC_PUSH(checker->arena, bounds, (Bound){subject, trait, written->span});
@@ -63,11 +63,13 @@ void annotation_add_bounds(Checker *checker, const TypeScope *scope, const AstGe
 }
 
 void annotation_add_needs(Checker *checker, Type *type, Span span, BoundVec *needs) {
-  VEC_EACH(i, type->arguments) annotation_add_needs(checker, type->arguments.items[i], span, needs);
+  VEC_EACH (i, type->arguments)
+    annotation_add_needs(checker, type->arguments.items[i], span, needs);
   if (type->result) annotation_add_needs(checker, type->result, span, needs);
   if (type->kind != TYPE_NAMED || type->decl->kind == DECL_TRAIT) return;
-  VEC_EACH(i, type->decl->bounds) {
-    Bound need = types_substitute_bound(checker->arena, type->decl->bounds.items[i], type->arguments);
+  VEC_EACH (i, type->decl->bounds) {
+    Bound need =
+        types_substitute_bound(checker->arena, type->decl->bounds.items[i], type->arguments);
     need.span = span;
     VEC_PUSH(checker->arena, needs, need);
   }
@@ -111,7 +113,8 @@ static void report_arity(Checker *checker, const Symbol *symbol, uint32_t given,
   uint32_t arity = annotation_arity(checker, symbol);
   Diag *diag = diag_error(checker->diags, span, "`%s` takes %u type argument%s, not %u",
                           symbol->name, arity, checker_plural(arity), given);
-  TypeVec parameters = symbol->decl ? symbol->decl->info->parameters : symbol->alias->scope.parameters;
+  TypeVec parameters =
+      symbol->decl ? symbol->decl->info->parameters : symbol->alias->scope.parameters;
   Text form = {.arena = checker->arena};
   for (uint32_t i = 0; i < arity; i++) {
     const Type *parameter = parameters.items[parameters.count - arity + i];
@@ -134,10 +137,10 @@ Type *annotation_apply(Checker *checker, const Symbol *symbol, TypeVec arguments
 // What other languages call the types that Withy has.
 static const char *withy_name_of(const char *name) {
   static const char *const NAMES[][2] = {
-      {"Vec", "Array"}, {"List", "Array"}, {"HashMap", "Map"}, {"Dictionary", "Map"},
-      {"HashSet", "Set"}, {"str", "String"}, {"usize", "Int"}, {"isize", "Int"},
-      {"Double", "F64"}, {"Optional", "Option"}, {"Void", "()"}, {"Display", "Show"},
-      {"Debug", "Show"}, {"PartialEq", "Eq"}, {"PartialOrd", "Ord"},
+      {"Vec", "Array"},   {"List", "Array"},      {"HashMap", "Map"},    {"Dictionary", "Map"},
+      {"HashSet", "Set"}, {"str", "String"},      {"usize", "Int"},      {"isize", "Int"},
+      {"Double", "F64"},  {"Optional", "Option"}, {"Void", "()"},        {"Display", "Show"},
+      {"Debug", "Show"},  {"PartialEq", "Eq"},    {"PartialOrd", "Ord"},
   };
   for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
     if (strcmp(NAMES[i][0], name) == 0) return NAMES[i][1];
@@ -185,7 +188,7 @@ static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, 
 
 static TypeVec resolve_all(Checker *checker, const TypeScope *scope, const AstTypeVec *written) {
   TypeVec types = {0};
-  VEC_EACH(i, *written) {
+  VEC_EACH (i, *written) {
     VEC_PUSH(checker->arena, &types, annotation_resolve(checker, scope, written->items[i]));
   }
   return types;
@@ -195,7 +198,8 @@ static TypeVec resolve_all(Checker *checker, const TypeScope *scope, const AstTy
 static Type *find_special(Checker *checker, const TypeScope *scope, const AstPath *path) {
   if (path->count != 1) return NULL;
   const char *name = path->items[0].text;
-  if (scope->inference && strcmp(name, "_") == 0) return infer_fresh(scope->inference, VARIABLE_ANY);
+  if (scope->inference && strcmp(name, "_") == 0)
+    return infer_fresh(scope->inference, VARIABLE_ANY);
   if (scope->module->is_std && strcmp(name, "Never") == 0) return checker->never;
   return annotation_find_parameter(scope, name);
 }
@@ -214,7 +218,8 @@ static Type *resolve_named(Checker *checker, const TypeScope *scope, const AstTy
   TypeVec arguments = resolve_all(checker, scope, &written->named.arguments);
   if (!symbol) return checker->error;
   bool is_product = symbol->decl == checker->known.mul || symbol->decl == checker->known.div;
-  if (subject && is_product && arguments.count == 0) arguments = TYPES_LIST(checker->arena, subject);
+  if (subject && is_product && arguments.count == 0)
+    arguments = TYPES_LIST(checker->arena, subject);
   return annotation_apply(checker, symbol, arguments, written->span);
 }
 
@@ -241,7 +246,7 @@ Type *annotation_resolve_trait(Checker *checker, const TypeScope *scope, const A
 
 static Type *resolve_function(Checker *checker, const TypeScope *scope, const AstType *written) {
   Type shape = {TYPE_FUNCTION, .is_pure = written->function.is_pure, .result = checker->unit};
-  VEC_EACH(i, written->function.parameters) {
+  VEC_EACH (i, written->function.parameters) {
     const AstType *parameter = written->function.parameters.items[i];
     bool is_inout = false;
     VEC_PUSH(checker->arena, &shape.arguments,
@@ -273,7 +278,8 @@ static Type *resolve_any(Checker *checker, const TypeScope *scope, const AstType
   switch (written->kind) {
   case AST_TYPE_ERROR: return checker->error;
   case AST_TYPE_NAMED: return resolve_named(checker, scope, written, NULL);
-  case AST_TYPE_TUPLE: return types_tuple(checker->arena, resolve_all(checker, scope, &written->items));
+  case AST_TYPE_TUPLE:
+    return types_tuple(checker->arena, resolve_all(checker, scope, &written->items));
   case AST_TYPE_FUNCTION: return resolve_function(checker, scope, written);
   case AST_TYPE_CAPABILITY: return resolve_capability(checker, scope, written);
   }

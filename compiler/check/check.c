@@ -1,6 +1,6 @@
 #include "check/check.h"
-#include "check/declare.h"
 #include "check/body/functions.h"
+#include "check/declare.h"
 #include "check/impls.h"
 #include "check/modules.h"
 #include "check/rules/rules.h"
@@ -25,8 +25,8 @@ Program *check_program(Arena *arena, Diags *diags, const char *main_path, const 
   declare_contents(&checker);
   impls_declare(&checker);
   signature_check_main(&checker);
-  VEC_EACH(i, program->decls) functions_check_fields(&checker, program->decls.items[i]);
-  VEC_EACH(i, program->functions) functions_check(&checker, program->functions.items[i]);
+  VEC_EACH (i, program->decls) functions_check_fields(&checker, program->decls.items[i]);
+  VEC_EACH (i, program->functions) functions_check(&checker, program->functions.items[i]);
   if (diag_error_count(diags) == 0) symbols_warn_of_unused_imports(&checker);
   rules_check_program(arena, diags, program);
   return program;

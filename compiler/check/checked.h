@@ -190,7 +190,8 @@ typedef enum {
   PATTERN_BIND,    // `local`, and with `name @ inner` one child
   PATTERN_RANGE,   // an integer, a character or a Bool in low..=high; a literal has low == high
   PATTERN_EQUAL,   // equal to `value`: a string, a float or a constant
-  PATTERN_BETWEEN, // between `value` and `high_value`, of which either may be null: floats, constants
+  PATTERN_BETWEEN, // between `value` and `high_value`, of which either may be null: floats,
+                   // constants
   PATTERN_TUPLE,
   PATTERN_VARIANT, // also a struct or a class; one child for every field, in declared order
   PATTERN_ARRAY,   // with `has_rest`, children[rest_index] matches the slice in the middle

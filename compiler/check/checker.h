@@ -114,8 +114,8 @@ struct DeclInfo {
   Table methods;      // name -> Function, the latest of its namesakes
   Table impls;        // trait -> Impl
   VEC(FieldDefault) defaults;
-  Table defaulted;    // the set of fields that have one, known before any is checked
-  TypeVec ancestors;  // a trait's supertraits, and theirs
+  Table defaulted;   // the set of fields that have one, known before any is checked
+  TypeVec ancestors; // a trait's supertraits, and theirs
   Progress ancestry;
   bool has_unknown_trait; // so nothing can be said to be missing from it
 };

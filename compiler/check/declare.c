@@ -58,7 +58,7 @@ static void name_variants(Checker *checker, TypeDecl *decl, const AstItemVec *me
   // The table points into the vector, so that must never move.
   decl->variants.items = ARENA_ARRAY(checker->arena, Variant, members->count);
   decl->variants.capacity = members->count;
-  VEC_EACH(i, *members) {
+  VEC_EACH (i, *members) {
     const AstItem *member = members->items[i];
     if (member->kind != AST_ITEM_VARIANT) continue;
     const Variant *first = table_get_pointer(&decl->info->variants, member->name.text);
@@ -116,7 +116,8 @@ static TypeDecl *find_extended(Checker *checker, Module *module, AstName name) {
   Type *type = annotation_resolve(checker, &(TypeScope){.module = module}, &written);
   if (type->kind == TYPE_NAMED && type->arguments.count == 0) return type->decl;
   if (type->kind == TYPE_ERROR) return NULL;
-  Diag *diag = diag_error(checker->diags, name.span, "the alias `%s` cannot be extended", name.text);
+  Diag *diag =
+      diag_error(checker->diags, name.span, "the alias `%s` cannot be extended", name.text);
   diag_hint(diag, "it stands for `%s`; extend a declared type by its own name",
             types_show(checker->arena, type));
   return NULL;
@@ -142,9 +143,10 @@ static void open_extension(Checker *checker, Module *module, const AstItem *item
     decl->info->has_unknown_trait = true;
     return;
   }
-  TypeVec parameters = types_list(arena, decl->info->parameters.items, decl->info->parameters.count);
+  TypeVec parameters =
+      types_list(arena, decl->info->parameters.items, decl->info->parameters.count);
   BoundVec conditions = {0};
-  VEC_EACH(i, *generics) {
+  VEC_EACH (i, *generics) {
     const AstGeneric *generic = &generics->items[i];
     uint32_t index = i + (decl->kind == DECL_TRAIT);
     Type *fixed = find_fixed_argument(checker, module, generic, parameters.items[index]);
@@ -158,7 +160,7 @@ static void open_extension(Checker *checker, Module *module, const AstItem *item
 }
 
 static void open_extensions(Checker *checker, Module *module) {
-  VEC_EACH(i, module->items) {
+  VEC_EACH (i, module->items) {
     const AstItem *item = module->items.items[i];
     bool is_decl = item->kind == AST_ITEM_DECL;
     if (is_decl || item->kind == AST_ITEM_ALIAS) signature_check_plain_modifiers(checker, item);
@@ -175,7 +177,7 @@ static void read_header(Checker *checker, MemberBlock *block) {
   const AstDecl *written = &block->item->decl;
   annotation_add_bounds(checker, &block->scope, &written->generics,
                         is_extension(block) ? &block->conditions : &decl->bounds);
-  VEC_EACH(i, written->traits) {
+  VEC_EACH (i, written->traits) {
     const AstType *named = written->traits.items[i];
     Type *trait = annotation_resolve_trait(checker, &block->scope, named, block->scope.self);
     if (trait && decl->kind == DECL_TRAIT && is_extension(block)) {
@@ -184,7 +186,8 @@ static void read_header(Checker *checker, MemberBlock *block) {
       diag_hint(diag, "name `%s` where `%s` is declared", trait->decl->name, decl->name);
       trait = NULL;
     }
-    if (trait) VEC_PUSH(checker->arena, &block->traits, (Bound){block->scope.self, trait, named->span});
+    if (trait)
+      VEC_PUSH(checker->arena, &block->traits, (Bound){block->scope.self, trait, named->span});
     decl->info->has_unknown_trait |= !trait;
   }
 }
@@ -220,7 +223,7 @@ static void find_ancestors(Checker *checker, TypeDecl *trait) {
   if (info->ancestry != PROGRESS_WAITING || !info->block) return;
   info->ancestry = PROGRESS_STARTED;
   checker->depth++;
-  VEC_EACH(i, info->block->traits) {
+  VEC_EACH (i, info->block->traits) {
     Bound parent = info->block->traits.items[i];
     if (!can_inherit(checker, trait, parent)) {
       info->has_unknown_trait = true;
@@ -232,7 +235,7 @@ static void find_ancestors(Checker *checker, TypeDecl *trait) {
     VEC_PUSH(checker->arena, &trait->supertraits, parent.trait);
     add_ancestor(checker, trait, parent.trait, parent.span);
     TypeVec list = types_trait_list(checker->arena, info->self, parent.trait);
-    VEC_EACH(j, inherited->ancestors) {
+    VEC_EACH (j, inherited->ancestors) {
       Type *ancestor = types_substitute(checker->arena, inherited->ancestors.items[j], list);
       add_ancestor(checker, trait, ancestor, parent.span);
     }
@@ -253,7 +256,8 @@ static void add_field(Checker *checker, const MemberBlock *block, Variant *varia
   }
   if (name) table_put_pointer(checker->arena, names, name, (void *)written);
   Field field = {name, name ? written->name.span : written->span,
-                 annotation_resolve(checker, &block->scope, written->type), .is_private = is_private};
+                 annotation_resolve(checker, &block->scope, written->type),
+                 .is_private = is_private};
   // A field of type `Map[K, V]` says by itself that `K: Hash`.
   BoundVec needs = {0};
   annotation_add_needs(checker, field.type, written->type->span, &needs);
@@ -269,7 +273,7 @@ static void read_payload(Checker *checker, const MemberBlock *block, const AstIt
   if (variant->span.start != member->name.span.start) return;
   signature_check_plain_modifiers(checker, member);
   Table names = {0};
-  VEC_EACH(i, member->payload) {
+  VEC_EACH (i, member->payload) {
     add_field(checker, block, variant, &names, &member->payload.items[i], false);
   }
 }
@@ -278,7 +282,7 @@ static void read_fields(Checker *checker, const MemberBlock *block) {
   TypeDecl *decl = block->decl;
   if (is_extension(block) || decl->kind == DECL_TRAIT) return;
   Table names = {0};
-  VEC_EACH(i, block->item->decl.members) {
+  VEC_EACH (i, block->item->decl.members) {
     const AstItem *member = block->item->decl.members.items[i];
     if (member->kind == AST_ITEM_VARIANT) read_payload(checker, block, member);
     if (member->kind != AST_ITEM_FIELD) continue;
@@ -291,7 +295,7 @@ static void read_fields(Checker *checker, const MemberBlock *block) {
     table_put_pointer(checker->arena, &decl->info->defaulted, field, field);
   }
   if (decl->kind == DECL_ENUM) return;
-  VEC_EACH(i, decl->variants.items[0].fields) {
+  VEC_EACH (i, decl->variants.items[0].fields) {
     Field *field = &decl->variants.items[0].fields.items[i];
     table_put_pointer(checker->arena, &decl->info->fields, field->name, field);
   }
@@ -306,14 +310,15 @@ static bool has_method(const TypeDecl *trait, const char *name) {
 // The trait named by the member's own braces that asks for a method of its name.
 static const TypeDecl *trait_served(const Function *member) {
   const BoundVec *traits = &member->info->block->traits;
-  VEC_EACH(i, *traits) {
+  VEC_EACH (i, *traits) {
     const TypeDecl *trait = traits->items[i].trait->decl;
     if (has_method(trait, member->name)) return trait;
   }
   return NULL;
 }
 
-// A program's member hides one of the library, and two traits may each be given a method of one name.
+// A program's member hides one of the library, and two traits may each be given a method of one
+// name.
 static bool may_share_name(const Function *earlier, const Function *later) {
   if (earlier->module->is_std && !later->module->is_std) return true;
   if (earlier->info->block == later->info->block || later->owner->kind == DECL_TRAIT) return false;
@@ -334,7 +339,8 @@ static void add_method(Checker *checker, TypeDecl *decl, Function *method) {
   method->info->namesake = earlier;
   table_put_pointer(checker->arena, &decl->info->methods, method->name, method);
   const TypeDecl *trait = decl->kind == DECL_TRAIT ? NULL : trait_served(method);
-  if (trait && trait->module == checker->prelude && !trait->is_public) method->info->is_private = true;
+  if (trait && trait->module == checker->prelude && !trait->is_public)
+    method->info->is_private = true;
 }
 
 static void add_member(Checker *checker, MemberBlock *block, const AstItem *item) {
@@ -359,24 +365,25 @@ static void add_member(Checker *checker, MemberBlock *block, const AstItem *item
 }
 
 static void add_members(Checker *checker, bool of_traits) {
-  VEC_EACH(i, checker->blocks) {
+  VEC_EACH (i, checker->blocks) {
     MemberBlock *block = checker->blocks.items[i];
     if ((block->decl->kind == DECL_TRAIT) != of_traits) continue;
     const AstItemVec *members = &block->item->decl.members;
-    VEC_EACH(j, *members) add_member(checker, block, members->items[j]);
+    VEC_EACH (j, *members) add_member(checker, block, members->items[j]);
   }
 }
 
 void declare_contents(Checker *checker) {
   Program *program = checker->program;
-  VEC_EACH(i, checker->aliases) annotation_resolve_alias(checker, checker->aliases.items[i]);
-  VEC_EACH(i, checker->modules) open_extensions(checker, checker->modules.items[i]);
-  VEC_EACH(i, checker->blocks) read_header(checker, checker->blocks.items[i]);
-  VEC_EACH(i, program->decls) {
-    if (program->decls.items[i]->kind == DECL_TRAIT) find_ancestors(checker, program->decls.items[i]);
+  VEC_EACH (i, checker->aliases) annotation_resolve_alias(checker, checker->aliases.items[i]);
+  VEC_EACH (i, checker->modules) open_extensions(checker, checker->modules.items[i]);
+  VEC_EACH (i, checker->blocks) read_header(checker, checker->blocks.items[i]);
+  VEC_EACH (i, program->decls) {
+    if (program->decls.items[i]->kind == DECL_TRAIT)
+      find_ancestors(checker, program->decls.items[i]);
   }
-  VEC_EACH(i, checker->blocks) read_fields(checker, checker->blocks.items[i]);
-  VEC_EACH(i, program->functions) signature_read(checker, program->functions.items[i]);
+  VEC_EACH (i, checker->blocks) read_fields(checker, checker->blocks.items[i]);
+  VEC_EACH (i, program->functions) signature_read(checker, program->functions.items[i]);
   add_members(checker, true);
   add_members(checker, false);
 }

@@ -13,12 +13,15 @@ typedef struct {
 } Claim;
 typedef VEC(Claim) ClaimVec;
 
-static Impl *add_impl(Checker *checker, TypeDecl *decl, Type *trait, BoundVec conditions, Span span) {
+static Impl *add_impl(Checker *checker, TypeDecl *decl, Type *trait, BoundVec conditions,
+                      Span span) {
   uint32_t count = trait->decl->methods.count;
   Impl *impl = ARENA_NEW(checker->arena, Impl);
-  *impl = (Impl){trait->decl, trait->arguments,
-                 {ARENA_ARRAY(checker->arena, Function *, count), count, count}, .span = span};
-  VEC_EACH(i, conditions) VEC_PUSH(checker->arena, &impl->bounds, conditions.items[i]);
+  *impl = (Impl){trait->decl,
+                 trait->arguments,
+                 {ARENA_ARRAY(checker->arena, Function *, count), count, count},
+                 .span = span};
+  VEC_EACH (i, conditions) VEC_PUSH(checker->arena, &impl->bounds, conditions.items[i]);
   VEC_PUSH(checker->arena, &decl->impls, impl);
   table_put_pointer(checker->arena, &decl->info->impls, trait->decl, impl);
   return impl;
@@ -27,8 +30,9 @@ static Impl *add_impl(Checker *checker, TypeDecl *decl, Type *trait, BoundVec co
 // Finding methods
 
 // The default that another trait of the type offers for a method of `trait`.
-static Function *find_borrowed(const TypeDecl *decl, const TypeDecl *trait, const Function *wanted) {
-  VEC_EACH(i, decl->impls) {
+static Function *find_borrowed(const TypeDecl *decl, const TypeDecl *trait,
+                               const Function *wanted) {
+  VEC_EACH (i, decl->impls) {
     const TypeDecl *other = decl->impls.items[i]->trait;
     Function *method = table_get_pointer(&other->info->methods, wanted->name);
     if (other == trait || !method || !signature_has_body(method)) continue;
@@ -57,8 +61,10 @@ static bool may_claim(Checker *checker, const MemberBlock *block, Bound bound) {
   if (first || (!is_std && traits_is_built_in(checker, bound.subject, trait))) {
     Diag *diag = diag_error(checker->diags, bound.span, "`%s` already implements `%s`",
                             block->decl->name, trait->name);
-    if (first && first->span.source == bound.span.source) diag_label(diag, first->span, "first here");
-    if (trait->parameter_count > 0) diag_hint(diag, "a type implements a generic trait at most once");
+    if (first && first->span.source == bound.span.source)
+      diag_label(diag, first->span, "first here");
+    if (trait->parameter_count > 0)
+      diag_hint(diag, "a type implements a generic trait at most once");
     return false;
   }
   if (is_std || (trait != known->integer && trait != known->floating)) return true;
@@ -74,12 +80,13 @@ static bool is_only_checked(const Checker *checker, const MemberBlock *block, co
 
 static void claim_named(Checker *checker, const MemberBlock *block, ClaimVec *claims) {
   if (block->decl->kind == DECL_TRAIT) return;
-  VEC_EACH(i, block->traits) {
+  VEC_EACH (i, block->traits) {
     Claim claim = {block, block->traits.items[i], NULL, NULL};
     block->decl->info->has_unknown_trait |= claim.bound.trait->decl->info->has_unknown_trait;
     if (!is_only_checked(checker, block, claim.bound.trait)) {
       if (!may_claim(checker, block, claim.bound)) continue;
-      claim.impl = add_impl(checker, block->decl, claim.bound.trait, block->conditions, claim.bound.span);
+      claim.impl =
+          add_impl(checker, block->decl, claim.bound.trait, block->conditions, claim.bound.span);
     }
     VEC_PUSH(checker->arena, claims, claim);
   }
@@ -102,11 +109,12 @@ static void claim_supertraits(Checker *checker, Claim named, ClaimVec *claims) {
   const MemberBlock *block = named.block;
   const TypeVec *ancestors = &named.bound.trait->decl->info->ancestors;
   TypeVec list = types_trait_list(checker->arena, named.bound.subject, named.bound.trait);
-  VEC_EACH(i, *ancestors) {
+  VEC_EACH (i, *ancestors) {
     Claim claim = {block, named.bound, NULL, named.impl};
     claim.bound.trait = types_substitute(checker->arena, ancestors->items[i], list);
     if (needs_implied_impl(checker, block, claim.bound)) {
-      claim.impl = add_impl(checker, block->decl, claim.bound.trait, block->conditions, claim.bound.span);
+      claim.impl =
+          add_impl(checker, block->decl, claim.bound.trait, block->conditions, claim.bound.span);
     }
     VEC_PUSH(checker->arena, claims, claim);
   }
@@ -123,7 +131,8 @@ static TypeVec list_for(Checker *checker, const Claim *claim, const Function *me
   TypeVec list = types_list(arena, parameters.items, parameters.count);
   if (method->owner->kind == DECL_TRAIT) {
     const Impl *impl = traits_find_impl(claim->block->decl, method->owner);
-    list = types_trait_list(arena, claim->bound.subject, &(Type){.arguments = impl->trait_arguments});
+    list =
+        types_trait_list(arena, claim->bound.subject, &(Type){.arguments = impl->trait_arguments});
   }
   const FunctionInfo *info = wanted->info;
   for (uint32_t i = info->owner_parameter_count; i < wanted->type_parameter_count; i++) {
@@ -148,7 +157,7 @@ static bool have_same_shape(const Function *a, const Function *b) {
 static bool have_same_types(Inference *inference, const Function *wanted, TypeVec wanted_list,
                             Function *given, TypeVec given_list) {
   Arena *arena = inference->arena;
-  VEC_EACH(i, wanted->parameters) {
+  VEC_EACH (i, wanted->parameters) {
     const Local *a = wanted->parameters.items[i].local;
     const Local *b = given->parameters.items[i].local;
     if (a->is_inout != b->is_inout) return false;
@@ -165,7 +174,7 @@ static bool have_same_types(Inference *inference, const Function *wanted, TypeVe
 static Inference assume_method(Checker *checker, const Claim *claim, const Function *wanted,
                                TypeVec list) {
   BoundVec assumptions = traits_assumed_in(checker, claim->block);
-  VEC_EACH(i, wanted->bounds) {
+  VEC_EACH (i, wanted->bounds) {
     traits_assume(checker, &assumptions,
                   types_substitute_bound(checker->arena, wanted->bounds.items[i], list));
   }
@@ -173,7 +182,7 @@ static Inference assume_method(Checker *checker, const Claim *claim, const Funct
 }
 
 static bool is_assumed(Checker *checker, const Function *wanted, TypeVec list, Bound demand) {
-  VEC_EACH(i, wanted->bounds) {
+  VEC_EACH (i, wanted->bounds) {
     Bound bound = types_substitute_bound(checker->arena, wanted->bounds.items[i], list);
     Inference plain = infer_start(checker, (BoundVec){0});
     if (infer_unify(&plain, bound.subject, demand.subject) &&
@@ -191,8 +200,9 @@ static void check_demands(Checker *checker, const Claim *claim, const Function *
   TypeVec given_list = list_for(checker, claim, given, wanted);
   Inference inference = assume_method(checker, claim, wanted, wanted_list);
   Span span = given->info->block == claim->block ? given->span : claim->bound.span;
-  VEC_EACH(i, given->info->demands) {
-    Bound demand = types_substitute_bound(checker->arena, given->info->demands.items[i], given_list);
+  VEC_EACH (i, given->info->demands) {
+    Bound demand =
+        types_substitute_bound(checker->arena, given->info->demands.items[i], given_list);
     demand.span = span;
     if (is_assumed(checker, wanted, wanted_list, demand)) continue;
     traits_require(&inference, demand, given->name, false);
@@ -220,14 +230,16 @@ static void report_mismatch(Checker *checker, const Claim *claim, const Function
   Span span = given->info->block == claim->block ? given->span : claim->bound.span;
   Diag *diag = diag_error(checker->diags, span, "`%s` of `%s` does not match its signature in `%s`",
                           wanted->name, claim->block->decl->name, wanted->owner->name);
-  if (wanted->span.source == span.source) diag_label(diag, wanted->span, "the trait declares it here");
-  diag_label(diag, span, "this is `%s`", signature_show(checker, given, given->info->scope.parameters));
+  if (wanted->span.source == span.source)
+    diag_label(diag, wanted->span, "the trait declares it here");
+  diag_label(diag, span, "this is `%s`",
+             signature_show(checker, given, given->info->scope.parameters));
   diag_hint(diag, "write `%s`", show_wanted(checker, claim, wanted));
 }
 
 static void report_missing(Checker *checker, const Claim *claim, FunctionVec missing) {
   Text names = {.arena = checker->arena};
-  VEC_EACH(i, missing) text_format(&names, "%s`%s`", i > 0 ? ", " : "", missing.items[i]->name);
+  VEC_EACH (i, missing) text_format(&names, "%s`%s`", i > 0 ? ", " : "", missing.items[i]->name);
   Diag *diag = diag_error(checker->diags, claim->bound.span, "`%s` lacks the method%s %s of `%s`",
                           claim->block->decl->name, checker_plural(missing.count),
                           text_string(&names), claim->impl->trait->name);
@@ -254,7 +266,8 @@ static bool fill_method(Checker *checker, const Claim *claim, Function *wanted) 
     return true;
   }
   // The library's traits bring many names, such as `take` and `max`, that a type may use otherwise.
-  bool is_coincidence = has_default && (trait->module->is_std || given->info->block != claim->block);
+  bool is_coincidence =
+      has_default && (trait->module->is_std || given->info->block != claim->block);
   if (is_coincidence) return true;
   report_mismatch(checker, claim, wanted, given);
   claim->block->decl->info->has_unknown_trait |= traits_is_derived(checker, trait);
@@ -264,7 +277,7 @@ static bool fill_method(Checker *checker, const Claim *claim, Function *wanted) 
 static void fill_methods(Checker *checker, const Claim *claim) {
   const FunctionVec *methods = &claim->impl->trait->methods;
   FunctionVec missing = {0};
-  VEC_EACH(i, *methods) {
+  VEC_EACH (i, *methods) {
     if (!fill_method(checker, claim, methods->items[i])) {
       VEC_PUSH(checker->arena, &missing, methods->items[i]);
     }
@@ -326,17 +339,18 @@ static void check_claim(Checker *checker, const Claim *claim) {
   bool is_generic = claim->block->decl->parameter_count > 0;
   // Whether a generic type has a derived trait depends on its arguments, so each use checks that.
   if (is_derived ? !is_generic : !claim->impl) {
-    traits_require(&inference, claim->bound, claim->needer ? claim->needer->trait->name : NULL, false);
+    traits_require(&inference, claim->bound, claim->needer ? claim->needer->trait->name : NULL,
+                   false);
   }
   TypeVec list = types_trait_list(checker->arena, claim->bound.subject, claim->bound.trait);
-  VEC_EACH(i, trait->bounds) {
+  VEC_EACH (i, trait->bounds) {
     Bound bound = types_substitute_bound(checker->arena, trait->bounds.items[i], list);
     bound.span = claim->bound.span;
     traits_require(&inference, bound, trait->name, false);
   }
   infer_finish(&inference, claim->bound.span);
   if (!claim->impl) return;
-  VEC_EACH(i, claim->impl->methods) {
+  VEC_EACH (i, claim->impl->methods) {
     const Function *given = claim->impl->methods.items[i];
     if (given) check_demands(checker, claim, trait->methods.items[i], given);
   }
@@ -344,10 +358,10 @@ static void check_claim(Checker *checker, const Claim *claim) {
 
 void impls_declare(Checker *checker) {
   ClaimVec claims = {0};
-  VEC_EACH(i, checker->blocks) claim_named(checker, checker->blocks.items[i], &claims);
+  VEC_EACH (i, checker->blocks) claim_named(checker, checker->blocks.items[i], &claims);
   uint32_t named_count = claims.count;
   for (uint32_t i = 0; i < named_count; i++) claim_supertraits(checker, claims.items[i], &claims);
-  VEC_EACH(i, claims) {
+  VEC_EACH (i, claims) {
     const Claim *claim = &claims.items[i];
     if (claim->impl) fill_methods(checker, claim);
     bool depends_on_arguments = claim->block->decl->parameter_count > 0 &&
@@ -356,6 +370,6 @@ void impls_declare(Checker *checker) {
       VEC_PUSH(checker->arena, &claim->needer->bounds, claim->bound);
     }
   }
-  VEC_EACH(i, checker->program->decls) add_iterable(checker, checker->program->decls.items[i]);
-  VEC_EACH(i, claims) check_claim(checker, &claims.items[i]);
+  VEC_EACH (i, checker->program->decls) add_iterable(checker, checker->program->decls.items[i]);
+  VEC_EACH (i, claims) check_claim(checker, &claims.items[i]);
 }

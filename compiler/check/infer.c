@@ -16,7 +16,7 @@ Type *infer_fresh(Inference *inference, VariableKind kind) {
 
 TypeVec infer_fresh_list(Inference *inference, uint32_t count) {
   TypeVec list = {ARENA_ARRAY(inference->arena, Type *, count), count, count};
-  VEC_EACH(i, list) list.items[i] = infer_fresh(inference, VARIABLE_ANY);
+  VEC_EACH (i, list) list.items[i] = infer_fresh(inference, VARIABLE_ANY);
   return list;
 }
 
@@ -26,9 +26,10 @@ Type *infer_fresh_instance(Inference *inference, TypeDecl *decl) {
 
 // Assumptions
 
-Type *infer_find_assumption(const Inference *inference, const Type *subject, const TypeDecl *trait) {
+Type *infer_find_assumption(const Inference *inference, const Type *subject,
+                            const TypeDecl *trait) {
   if (subject->kind != TYPE_PARAMETER) return NULL;
-  VEC_EACH(i, inference->assumptions) {
+  VEC_EACH (i, inference->assumptions) {
     const Bound *bound = &inference->assumptions.items[i];
     if (bound->trait->decl != trait || bound->subject->kind != TYPE_PARAMETER) continue;
     if (bound->subject->index == subject->index) return bound->trait;
@@ -75,7 +76,7 @@ Type *infer_find_waiting(const Type *variable, const TypeDecl *trait) {
 }
 
 static void wake(Inference *inference, TypeVariable *variable) {
-  VEC_EACH(i, variable->waiting) {
+  VEC_EACH (i, variable->waiting) {
     VEC_PUSH(inference->arena, &inference->ready, variable->waiting.items[i]);
   }
   variable->waiting.count = 0;
@@ -119,7 +120,7 @@ static void poison(Inference *inference, Type *type, uint32_t *fuel) {
     // It is still a number, so other misuses of it are mistakes of their own.
     type->variable->is_doubtful = true;
   }
-  VEC_EACH(i, type->arguments) poison(inference, type->arguments.items[i], fuel);
+  VEC_EACH (i, type->arguments) poison(inference, type->arguments.items[i], fuel);
   if (type->result) poison(inference, type->result, fuel);
 }
 
@@ -133,7 +134,7 @@ static bool is_free_of(Inference *inference, Type *type, const Type *variable, u
   type = types_follow(type);
   if (!type->has_variables) return true;
   if (type == variable || !spend(inference, fuel)) return false;
-  VEC_EACH(i, type->arguments) {
+  VEC_EACH (i, type->arguments) {
     if (!is_free_of(inference, type->arguments.items[i], variable, fuel)) return false;
   }
   return !type->result || is_free_of(inference, type->result, variable, fuel);
@@ -194,7 +195,7 @@ static bool match(Inference *inference, Type *a, Type *b, bool commits) {
   if (a->kind == TYPE_VARIABLE) return match_variable(inference, a, b, commits);
   if (b->kind == TYPE_VARIABLE) return match_variable(inference, b, a, commits);
   if (!have_same_head(a, b)) return false;
-  VEC_EACH(i, a->arguments) {
+  VEC_EACH (i, a->arguments) {
     if (!match(inference, a->arguments.items[i], b->arguments.items[i], commits)) return false;
   }
   return !a->result || match(inference, a->result, b->result, commits);
@@ -221,7 +222,8 @@ Type *infer_force(Inference *inference, Type *type) {
   if (type->kind != TYPE_VARIABLE || infer_is_open(type, VARIABLE_ANY)) return type;
   Checker *checker = inference->checker;
   ScalarKind usual = infer_is_open(type, VARIABLE_INTEGER) ? SCALAR_I64 : SCALAR_F64;
-  solve(inference, type, type->variable->is_doubtful ? checker->error : checker_scalar(checker, usual));
+  solve(inference, type,
+        type->variable->is_doubtful ? checker->error : checker_scalar(checker, usual));
   return infer_current(inference, type);
 }
 
@@ -234,7 +236,7 @@ static void settle(Inference *inference, Type *type, Span span, uint32_t depth) 
     return;
   }
   if (depth < CHECKER_MAX_TYPE_SIZE) {
-    VEC_EACH(i, type->arguments) settle(inference, type->arguments.items[i], span, depth + 1);
+    VEC_EACH (i, type->arguments) settle(inference, type->arguments.items[i], span, depth + 1);
     if (type->result) settle(inference, type->result, span, depth + 1);
     types_summarise(type);
     if (type->size <= CHECKER_MAX_TYPE_SIZE) return;
@@ -247,15 +249,15 @@ void infer_settle(Inference *inference, Type *type, Span span) { settle(inferenc
 
 void infer_finish(Inference *inference, Span span) {
   check_ready(inference);
-  VEC_EACH(i, inference->variables) infer_force(inference, inference->variables.items[i]);
+  VEC_EACH (i, inference->variables) infer_force(inference, inference->variables.items[i]);
   // No value of a type that is still open is ever made, so any type that meets its bounds will do.
   inference->is_guessing = true;
-  VEC_EACH(i, inference->variables) {
+  VEC_EACH (i, inference->variables) {
     Type *type = infer_force(inference, inference->variables.items[i]);
     if (type->kind != TYPE_VARIABLE) continue;
     Checker *checker = inference->checker;
     solve(inference, type, inference->has_errors ? checker->error : checker->unit);
     check_ready(inference);
   }
-  VEC_EACH(i, inference->variables) settle(inference, inference->variables.items[i], span, 0);
+  VEC_EACH (i, inference->variables) settle(inference, inference->variables.items[i], span, 0);
 }

@@ -36,8 +36,8 @@ static TraitVec named_traits(const Inference *inference, const Type *type) {
 static TraitVec unnamed_traits(const Inference *inference, const Type *type) {
   const KnownDecls *known = &inference->checker->known;
   const TypeDecl *candidates[] = {
-      known->eq,      known->ord, known->hash, known->show, known->add,     known->sub,
-      known->mul,     known->div, known->rem,  known->neg,  known->bit_and, known->bit_or,
+      known->eq,      known->ord, known->hash, known->show,   known->add,     known->sub,
+      known->mul,     known->div, known->rem,  known->neg,    known->bit_and, known->bit_or,
       known->bit_xor, known->shl, known->shr,  known->invert,
   };
   TraitVec traits = {0};

@@ -24,7 +24,7 @@ static void read_file(Checker *checker, Module *module, const char *path, Span a
   VEC_PUSH(checker->arena, &checker->program->sources, source);
   const AstModule *tree = parse_module(checker->arena, checker->diags, &checker->names, source);
   checker->has_syntax_errors |= tree->has_errors;
-  VEC_EACH(i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
+  VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
 }
 
 static bool names_std(const AstPath *path) {
@@ -96,7 +96,8 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
                CHECKER_MAX_DEPENDENCIES);
     return NULL;
   }
-  module = new_module(checker, join_names(checker, path, 0, path->count, "."), file, names_std(path));
+  module =
+      new_module(checker, join_names(checker, path, 0, path->count, "."), file, names_std(path));
   module->importer = importer;
   read_file(checker, module, file, span_of(path));
   load_imports(checker, module, depth + 1);
@@ -104,7 +105,7 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
 }
 
 static void load_imports(Checker *checker, Module *module, uint32_t depth) {
-  VEC_EACH(i, module->items) {
+  VEC_EACH (i, module->items) {
     const AstItem *item = module->items.items[i];
     if (item->kind != AST_ITEM_IMPORT || checker->has_syntax_errors) continue;
     Module *imported = load_import(checker, module, &item->import.path, depth);

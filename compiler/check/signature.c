@@ -31,12 +31,13 @@ static void report_misplaced(Checker *checker, const AstAttribute *attribute) {
 }
 
 static void refuse_foreign(Checker *checker, const AstModifiers *modifiers) {
-  if (modifiers->is_extern || modifiers->is_export) checker_refuse(checker, FEATURE_C, modifiers->span);
+  if (modifiers->is_extern || modifiers->is_export)
+    checker_refuse(checker, FEATURE_C, modifiers->span);
 }
 
 void signature_check_plain_modifiers(Checker *checker, const AstItem *item) {
   refuse_foreign(checker, &item->modifiers);
-  VEC_EACH(i, item->modifiers.attributes) {
+  VEC_EACH (i, item->modifiers.attributes) {
     report_misplaced(checker, &item->modifiers.attributes.items[i]);
   }
 }
@@ -44,7 +45,7 @@ void signature_check_plain_modifiers(Checker *checker, const AstItem *item) {
 bool signature_check_field_modifiers(Checker *checker, const Module *module, const AstItem *item) {
   refuse_foreign(checker, &item->modifiers);
   bool is_private = false;
-  VEC_EACH(i, item->modifiers.attributes) {
+  VEC_EACH (i, item->modifiers.attributes) {
     const AstAttribute *attribute = &item->modifiers.attributes.items[i];
     if (module->is_std && is_named(attribute, "private")) {
       is_private = true;
@@ -121,7 +122,8 @@ static void add_self(Checker *checker, Function *function, Span span, bool is_in
   if (!type) {
     Diag *diag = diag_error(checker->diags, span, "`%s` takes `self`, but is not inside a type",
                             function->name);
-    diag_hint(diag, "move it into its type or an `extend`, or give the parameter a name and a type");
+    diag_hint(diag,
+              "move it into its type or an `extend`, or give the parameter a name and a type");
     type = checker->error;
   }
   function->has_self = function->owner != NULL;
@@ -132,10 +134,11 @@ static void read_parameters(Checker *checker, Function *function, const AstFunct
   FunctionInfo *info = function->info;
   if (written->has_self) add_self(checker, function, written->self_span, written->is_self_inout);
   Table names = {0};
-  VEC_EACH(i, written->parameters) {
+  VEC_EACH (i, written->parameters) {
     const AstField *parameter = &written->parameters.items[i];
     const AstField *first = table_get_pointer(&names, parameter->name.text);
-    if (first) checker_report_duplicate(checker, "the parameter", parameter->name, first->name.span);
+    if (first)
+      checker_report_duplicate(checker, "the parameter", parameter->name, first->name.span);
     table_put_pointer(checker->arena, &names, parameter->name.text, (void *)parameter);
     bool is_inout = false;
     Type *type = annotation_resolve_parameter(checker, &info->scope, parameter->type, &is_inout);
@@ -196,11 +199,11 @@ static void gather_bounds(Checker *checker, Function *function) {
   FunctionInfo *info = function->info;
   if (info->block) {
     function->bounds = traits_assumed_in(checker, info->block);
-    VEC_EACH(i, info->block->conditions) {
+    VEC_EACH (i, info->block->conditions) {
       VEC_PUSH(checker->arena, &info->demands, info->block->conditions.items[i]);
     }
   }
-  VEC_EACH(i, info->demands) traits_assume(checker, &function->bounds, info->demands.items[i]);
+  VEC_EACH (i, info->demands) traits_assume(checker, &function->bounds, info->demands.items[i]);
   // A parameter of type `Map[K, V]` says by itself that `K: Hash`.
   uint32_t written_count = function->bounds.count;
   traits_add_implied(checker, &function->bounds, info->needs);
@@ -209,7 +212,7 @@ static void gather_bounds(Checker *checker, Function *function) {
   }
   // A value has met the bounds of its type already. A static method has no value to show.
   if (!function->owner || function->has_self || function->owner->kind == DECL_TRAIT) return;
-  VEC_EACH(i, function->owner->bounds) {
+  VEC_EACH (i, function->owner->bounds) {
     VEC_PUSH(checker->arena, &info->demands, function->owner->bounds.items[i]);
   }
 }
@@ -221,7 +224,7 @@ void signature_read(Checker *checker, Function *function) {
   info->owner_parameter_count = info->scope.parameters.count;
   refuse_foreign(checker, &item->modifiers);
   function->has_errors |= item->modifiers.is_extern;
-  VEC_EACH(i, item->modifiers.attributes) {
+  VEC_EACH (i, item->modifiers.attributes) {
     read_attribute(checker, function, &item->modifiers.attributes.items[i]);
   }
   if (item->kind == AST_ITEM_FUNCTION) {
@@ -251,7 +254,7 @@ static void show_generics(Text *out, const Function *function) {
     const Type *parameter = info->scope.parameters.items[i];
     text_format(out, "%s%s", i == info->owner_parameter_count ? "[" : ", ", parameter->name);
     const char *separator = ": ";
-    VEC_EACH(j, info->demands) {
+    VEC_EACH (j, info->demands) {
       if (info->demands.items[j].subject != parameter) continue;
       text_format(out, "%s%s", separator, types_show(out->arena, info->demands.items[j].trait));
       separator = " + ";
@@ -270,7 +273,7 @@ const char *signature_show(Checker *checker, const Function *function, TypeVec a
   text_format(&out, "%s %s", function->kind == FUNCTION_LEMMA ? "lemma" : "fn", function->name);
   show_generics(&out, function);
   text_add(&out, "(");
-  VEC_EACH(i, function->parameters) {
+  VEC_EACH (i, function->parameters) {
     const Local *local = function->parameters.items[i].local;
     const char *inout = local->is_inout ? "inout " : "";
     if (i == 0 && function->has_self) {

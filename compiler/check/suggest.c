@@ -42,7 +42,8 @@ void suggest_consider(Suggestion *suggestion, const char *candidate) {
   uint32_t distance = edit_distance(suggestion->written, written_length, candidate, length);
   // The case of the first letter tells types from values, so only a name that has nothing else
   // wrong with it is offered across that line.
-  bool is_other_kind = !isupper((unsigned char)*candidate) != !isupper((unsigned char)*suggestion->written);
+  bool is_other_kind =
+      !isupper((unsigned char)*candidate) != !isupper((unsigned char)*suggestion->written);
   if (distance >= suggestion->distance || (is_other_kind && distance > 0)) return;
   suggestion->distance = distance;
   suggestion->best = candidate;

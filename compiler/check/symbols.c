@@ -16,7 +16,8 @@ static bool add_symbol(Checker *checker, Module *module, Symbol symbol) {
   const Symbol *first = find_own(module, symbol.name);
   if (first && first->is_imported && is_same_meaning(first, &symbol)) return false;
   if (first) {
-    bool is_earlier = symbol.span.source == first->span.source && symbol.span.start < first->span.start;
+    bool is_earlier =
+        symbol.span.source == first->span.source && symbol.span.start < first->span.start;
     AstName second = {symbol.name, is_earlier ? first->span : symbol.span};
     checker_report_duplicate(checker, "the name", second, is_earlier ? symbol.span : first->span);
     return false;
@@ -29,7 +30,7 @@ static bool add_symbol(Checker *checker, Module *module, Symbol symbol) {
 
 static void add_variants(Checker *checker, Module *module, TypeDecl *decl) {
   if (decl->kind != DECL_ENUM) return;
-  VEC_EACH(i, decl->variants) {
+  VEC_EACH (i, decl->variants) {
     const char *name = decl->variants.items[i].name;
     VariantName *first = table_get_pointer(&module->variants, name);
     if (first && first->decl == decl) continue;
@@ -109,17 +110,40 @@ static bool find_known_decls(Checker *checker) {
     const char *name;
     TypeDecl **decl;
   } wanted[] = {
-      {"String", &known->string}, {"Option", &known->option}, {"Result", &known->result},
-      {"Map", &known->map}, {"BigInt", &known->big_int}, {"Error", &known->error},
-      {"Format", &known->format}, {"Range", &known->range},
-      {"RangeInclusive", &known->range_inclusive}, {"RangeFrom", &known->range_from},
-      {"Eq", &known->eq}, {"Ord", &known->ord}, {"Hash", &known->hash}, {"Show", &known->show},
-      {"Render", &known->render}, {"Send", &known->send}, {"Integer", &known->integer},
-      {"Float", &known->floating}, {"Iterator", &known->iterator}, {"Iterable", &known->iterable},
-      {"Index", &known->index}, {"IndexMut", &known->index_mut}, {"Add", &known->add},
-      {"Sub", &known->sub}, {"Mul", &known->mul}, {"Div", &known->div}, {"Rem", &known->rem},
-      {"BitAnd", &known->bit_and}, {"BitOr", &known->bit_or}, {"BitXor", &known->bit_xor},
-      {"Shl", &known->shl}, {"Shr", &known->shr}, {"Neg", &known->neg}, {"Not", &known->invert},
+      {"String", &known->string},
+      {"Option", &known->option},
+      {"Result", &known->result},
+      {"Map", &known->map},
+      {"BigInt", &known->big_int},
+      {"Error", &known->error},
+      {"Format", &known->format},
+      {"Range", &known->range},
+      {"RangeInclusive", &known->range_inclusive},
+      {"RangeFrom", &known->range_from},
+      {"Eq", &known->eq},
+      {"Ord", &known->ord},
+      {"Hash", &known->hash},
+      {"Show", &known->show},
+      {"Render", &known->render},
+      {"Send", &known->send},
+      {"Integer", &known->integer},
+      {"Float", &known->floating},
+      {"Iterator", &known->iterator},
+      {"Iterable", &known->iterable},
+      {"Index", &known->index},
+      {"IndexMut", &known->index_mut},
+      {"Add", &known->add},
+      {"Sub", &known->sub},
+      {"Mul", &known->mul},
+      {"Div", &known->div},
+      {"Rem", &known->rem},
+      {"BitAnd", &known->bit_and},
+      {"BitOr", &known->bit_or},
+      {"BitXor", &known->bit_xor},
+      {"Shl", &known->shl},
+      {"Shr", &known->shr},
+      {"Neg", &known->neg},
+      {"Not", &known->invert},
   };
   for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
     const Symbol *symbol = find_own(checker->prelude, checker_name(checker, wanted[i].name));
@@ -135,13 +159,14 @@ static bool find_known_decls(Checker *checker) {
 
 static void publish_prelude(Checker *checker) {
   Program *program = checker->program;
-  VEC_EACH(i, checker->prelude->symbols) {
+  VEC_EACH (i, checker->prelude->symbols) {
     const Symbol *symbol = checker->prelude->symbols.items[i];
     size_t length = strlen(symbol->name);
     if (symbol->decl) {
       table_put(checker->arena, &program->prelude_types, symbol->name, length, symbol->decl);
     } else if (symbol->function) {
-      table_put(checker->arena, &program->prelude_functions, symbol->name, length, symbol->function);
+      table_put(checker->arena, &program->prelude_functions, symbol->name, length,
+                symbol->function);
     }
   }
 }
@@ -158,12 +183,14 @@ static void import_name(Checker *checker, Module *module, const Module *from,
   symbol.is_imported = true;
   symbol.is_used = false;
   module->has_lost_import |= !found && checker_is_capitalised(imported->name.text);
-  if (add_symbol(checker, module, symbol) && symbol.decl) add_variants(checker, module, symbol.decl);
+  if (add_symbol(checker, module, symbol) && symbol.decl)
+    add_variants(checker, module, symbol.decl);
 }
 
 static void bind_import(Checker *checker, Module *module, Import import) {
   const AstImport *written = &import.item->import;
-  VEC_EACH(i, written->names) import_name(checker, module, import.module, &written->names.items[i]);
+  VEC_EACH (i, written->names)
+    import_name(checker, module, import.module, &written->names.items[i]);
   if (written->has_names) return;
   AstName name = written->alias.text ? written->alias : import.item->name;
   SymbolKind kind = import.module ? SYMBOL_MODULE : SYMBOL_ERROR;
@@ -173,14 +200,14 @@ static void bind_import(Checker *checker, Module *module, Import import) {
 
 bool symbols_declare(Checker *checker) {
   add_built_ins(checker);
-  VEC_EACH(i, checker->modules) {
+  VEC_EACH (i, checker->modules) {
     Module *module = checker->modules.items[i];
-    VEC_EACH(j, module->items) add_item(checker, module, module->items.items[j]);
+    VEC_EACH (j, module->items) add_item(checker, module, module->items.items[j]);
   }
   publish_prelude(checker);
-  VEC_EACH(i, checker->modules) {
+  VEC_EACH (i, checker->modules) {
     Module *module = checker->modules.items[i];
-    VEC_EACH(j, module->imports) bind_import(checker, module, module->imports.items[j]);
+    VEC_EACH (j, module->imports) bind_import(checker, module, module->imports.items[j]);
   }
   return find_known_decls(checker);
 }
@@ -218,7 +245,7 @@ Symbol *symbols_find_export(Checker *checker, const Module *module, AstName name
     diag_hint(diag, "`%s` is a variant: import its enum, `%s`", name.text, variant->decl->name);
   } else if (suggest_is_worthwhile(checker->diags)) {
     Suggestion suggestion = suggest_start(name.text);
-    VEC_EACH(i, module->symbols) {
+    VEC_EACH (i, module->symbols) {
       const Symbol *candidate = module->symbols.items[i];
       if (is_exported(candidate)) suggest_consider(&suggestion, candidate->name);
     }
@@ -234,15 +261,15 @@ bool symbols_sees_decl(const Checker *checker, const Module *viewer, const TypeD
 static void suggest_symbol(const Symbol *symbol, Suggestion *suggestion) {
   suggest_consider(suggestion, symbol->name);
   if (!symbol->decl || symbol->decl->kind != DECL_ENUM) return;
-  VEC_EACH(i, symbol->decl->variants) {
+  VEC_EACH (i, symbol->decl->variants) {
     suggest_consider(suggestion, symbol->decl->variants.items[i].name);
   }
 }
 
 void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggestion) {
   if (!suggest_is_worthwhile(checker->diags)) return;
-  VEC_EACH(i, module->symbols) suggest_symbol(module->symbols.items[i], suggestion);
-  VEC_EACH(i, checker->prelude->symbols) {
+  VEC_EACH (i, module->symbols) suggest_symbol(module->symbols.items[i], suggestion);
+  VEC_EACH (i, checker->prelude->symbols) {
     const Symbol *symbol = checker->prelude->symbols.items[i];
     if (module->is_std || is_exported(symbol)) suggest_symbol(symbol, suggestion);
   }
@@ -257,7 +284,7 @@ bool symbols_refuse_reserved(Checker *checker, AstName name) {
 
 bool symbols_hint_import(Checker *checker, const char *name, Diag *diag) {
   if (!suggest_is_worthwhile(checker->diags)) return false;
-  VEC_EACH(i, checker->modules) {
+  VEC_EACH (i, checker->modules) {
     const Module *module = checker->modules.items[i];
     const Symbol *symbol = find_own(module, name);
     if (!symbol || !is_exported(symbol) || module == checker->main) continue;
@@ -268,16 +295,16 @@ bool symbols_hint_import(Checker *checker, const char *name, Diag *diag) {
 }
 
 void symbols_warn_of_unused_imports(Checker *checker) {
-  VEC_EACH(i, checker->modules) {
+  VEC_EACH (i, checker->modules) {
     const Module *module = checker->modules.items[i];
-    VEC_EACH(j, module->symbols) {
+    VEC_EACH (j, module->symbols) {
       const Symbol *symbol = module->symbols.items[j];
       if (module->is_std || !symbol->is_imported || symbol->is_used) continue;
       // An enum may be imported for its variants, and a trait to show where a method comes from.
       const TypeDecl *decl = symbol->decl;
       if (decl && (decl->kind == DECL_ENUM || decl->kind == DECL_TRAIT)) continue;
-      Diag *diag =
-          diag_warning(checker->diags, symbol->span, "`%s` is imported but never used", symbol->name);
+      Diag *diag = diag_warning(checker->diags, symbol->span, "`%s` is imported but never used",
+                                symbol->name);
       diag_hint(diag, "remove the import");
     }
   }

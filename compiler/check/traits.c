@@ -20,7 +20,7 @@ static void assume_with_ancestors(Checker *checker, BoundVec *assumptions, Bound
   assume_one(checker, assumptions, bound);
   const TypeVec *ancestors = &bound.trait->decl->info->ancestors;
   TypeVec list = types_trait_list(checker->arena, bound.subject, bound.trait);
-  VEC_EACH(i, *ancestors) {
+  VEC_EACH (i, *ancestors) {
     Type *ancestor = types_substitute(checker->arena, ancestors->items[i], list);
     assume_one(checker, assumptions, (Bound){bound.subject, ancestor, bound.span});
   }
@@ -30,7 +30,7 @@ void traits_assume(Checker *checker, BoundVec *assumptions, Bound bound) {
   assume_with_ancestors(checker, assumptions, bound);
   const TypeDecl *trait = bound.trait->decl;
   if (trait->info->has_unknown_trait) bound.subject->has_error = true;
-  VEC_EACH(i, trait->bounds) {
+  VEC_EACH (i, trait->bounds) {
     TypeVec list = types_trait_list(checker->arena, bound.subject, bound.trait);
     assume_with_ancestors(checker, assumptions,
                           types_substitute_bound(checker->arena, trait->bounds.items[i], list));
@@ -38,7 +38,7 @@ void traits_assume(Checker *checker, BoundVec *assumptions, Bound bound) {
 }
 
 void traits_add_implied(Checker *checker, BoundVec *assumptions, BoundVec needs) {
-  VEC_EACH(i, needs) assume_one(checker, assumptions, needs.items[i]);
+  VEC_EACH (i, needs) assume_one(checker, assumptions, needs.items[i]);
 }
 
 Type *traits_own_form(Checker *checker, TypeDecl *trait) {
@@ -54,15 +54,15 @@ BoundVec traits_assumed_in(Checker *checker, const MemberBlock *block) {
     Bound own = {block->scope.self, traits_own_form(checker, decl), decl->span};
     traits_assume(checker, &assumptions, own);
   }
-  VEC_EACH(i, decl->bounds) traits_assume(checker, &assumptions, decl->bounds.items[i]);
-  VEC_EACH(i, block->conditions) traits_assume(checker, &assumptions, block->conditions.items[i]);
+  VEC_EACH (i, decl->bounds) traits_assume(checker, &assumptions, decl->bounds.items[i]);
+  VEC_EACH (i, block->conditions) traits_assume(checker, &assumptions, block->conditions.items[i]);
   return assumptions;
 }
 
 // Questions about declarations
 
 Type *traits_find_ancestor(const TypeDecl *trait, const TypeDecl *ancestor) {
-  VEC_EACH(i, trait->info->ancestors) {
+  VEC_EACH (i, trait->info->ancestors) {
     if (trait->info->ancestors.items[i]->decl == ancestor) return trait->info->ancestors.items[i];
   }
   return NULL;
@@ -72,7 +72,8 @@ Type *traits_of_object(Checker *checker, Type *object, const TypeDecl *trait) {
   if (object->decl == trait) return object;
   Type *ancestor = traits_find_ancestor(object->decl, trait);
   if (!ancestor) return NULL;
-  return types_substitute(checker->arena, ancestor, types_trait_list(checker->arena, object, object));
+  return types_substitute(checker->arena, ancestor,
+                          types_trait_list(checker->arena, object, object));
 }
 
 Impl *traits_find_impl(const TypeDecl *decl, const TypeDecl *trait) {
@@ -125,10 +126,11 @@ bool traits_is_dispatched(const Function *method) {
 }
 
 static const Function *find_own_obstacle(const TypeDecl *trait) {
-  VEC_EACH(i, trait->methods) {
+  VEC_EACH (i, trait->methods) {
     const Function *method = trait->methods.items[i];
     // A replacement for one of the library's defaults means the same, so the default will do.
-    bool is_same_for_all = signature_has_body(method) && (!method->info->is_replaced || method->module->is_std);
+    bool is_same_for_all =
+        signature_has_body(method) && (!method->info->is_replaced || method->module->is_std);
     if (!is_same_for_all && !traits_is_dispatched(method)) return method;
   }
   return NULL;
@@ -136,7 +138,7 @@ static const Function *find_own_obstacle(const TypeDecl *trait) {
 
 const Function *traits_find_obstacle(const TypeDecl *trait) {
   const Function *obstacle = find_own_obstacle(trait);
-  VEC_EACH(i, trait->info->ancestors) {
+  VEC_EACH (i, trait->info->ancestors) {
     if (!obstacle) obstacle = find_own_obstacle(trait->info->ancestors.items[i]->decl);
   }
   return obstacle;
@@ -167,9 +169,9 @@ static void push(Search *search, Goal goal, Type *subject) {
 }
 
 static void push_conditions(Search *search, Goal goal, const Impl *impl) {
-  VEC_EACH(i, impl->bounds) {
-    Bound bound =
-        types_substitute_bound(search->checker->arena, impl->bounds.items[i], goal.subject->arguments);
+  VEC_EACH (i, impl->bounds) {
+    Bound bound = types_substitute_bound(search->checker->arena, impl->bounds.items[i],
+                                         goal.subject->arguments);
     push(search, (Goal){.trait = bound.trait, .field = goal.field}, bound.subject);
   }
 }
@@ -214,12 +216,12 @@ static bool is_first_visit(Search *search, Goal goal) {
 static void push_parts(Search *search, Goal goal) {
   const Type *type = goal.subject;
   if (type->kind == TYPE_TUPLE || type->decl->kind == DECL_ARRAY) {
-    VEC_EACH(i, type->arguments) push(search, goal, type->arguments.items[i]);
+    VEC_EACH (i, type->arguments) push(search, goal, type->arguments.items[i]);
     return;
   }
-  VEC_EACH(i, type->decl->variants) {
+  VEC_EACH (i, type->decl->variants) {
     const Variant *variant = &type->decl->variants.items[i];
-    VEC_EACH(j, variant->fields) {
+    VEC_EACH (j, variant->fields) {
       const Field *field = &variant->fields.items[j];
       Goal part = goal;
       if (field->name && !type->decl->module->is_std) part.field = field;
@@ -254,7 +256,8 @@ static bool derive(Search *search, Goal goal) {
     return true;
   }
   if (trait == known->hash && has_own_equality(known, decl)) return false;
-  if (decl->kind == DECL_CLASS && trait != known->show) return trait == known->eq || trait == known->hash;
+  if (decl->kind == DECL_CLASS && trait != known->show)
+    return trait == known->eq || trait == known->hash;
   push_parts(search, goal);
   return true;
 }
@@ -350,7 +353,8 @@ static const char *describe_lack(Checker *checker, Type *subject, Type *trait) {
   const TypeDecl *decl = trait->decl;
   const char *shown = types_describe(arena, subject);
   if (decl == known->is) {
-    return arena_format(arena, "%s is not `%s`", shown, types_show(arena, trait->arguments.items[0]));
+    return arena_format(arena, "%s is not `%s`", shown,
+                        types_show(arena, trait->arguments.items[0]));
   }
   if (decl == known->send) return arena_format(arena, "%s is not sendable (`Send`)", shown);
   if (decl == known->integer) return arena_format(arena, "%s is not an integer type", shown);
@@ -359,7 +363,8 @@ static const char *describe_lack(Checker *checker, Type *subject, Type *trait) {
     return arena_format(arena, "%s has no `iter()` that gives an `Iterator`", shown);
   }
   if (types_is_a(subject, DECL_TRAIT) && traits_of_object(checker, subject, decl)) {
-    return arena_format(arena, "the trait type %s cannot offer every method of `%s`", shown, decl->name);
+    return arena_format(arena, "the trait type %s cannot offer every method of `%s`", shown,
+                        decl->name);
   }
   return arena_format(arena, "%s does not implement `%s`", shown, decl->name);
 }
@@ -392,7 +397,8 @@ static void hint_for_named(Checker *checker, Diag *diag, Type *subject, Type *wa
   } else if (trait == known->iterable && decl == known->string) {
     diag_hint(diag, "choose `.chars()`, `.bytes()` or `.lines()`");
   } else if (!trait->module->is_std || (decl->module && !decl->module->is_std)) {
-    diag_hint(diag, "write `extend %s: %s { ... }`", decl->name, types_show(checker->arena, wanted));
+    diag_hint(diag, "write `extend %s: %s { ... }`", decl->name,
+              types_show(checker->arena, wanted));
   }
 }
 
@@ -409,7 +415,8 @@ static void add_hint(const Search *search, Diag *diag, Goal goal) {
   } else if (goal.subject->kind == TYPE_FUNCTION && traits_is_derived(checker, trait)) {
     diag_hint(diag, trait == known->send ? "only a `pure fn` is sendable"
                                          : "a function cannot be compared, hashed or printed");
-  } else if (goal.subject->kind == TYPE_NAMED && trait != known->integer && trait != known->floating) {
+  } else if (goal.subject->kind == TYPE_NAMED && trait != known->integer &&
+             trait != known->floating) {
     hint_for_named(checker, diag, goal.subject, goal.trait);
   }
 }
@@ -428,14 +435,15 @@ static const char *describe_failure(const Search *search, Goal goal) {
                         types_show(arena, search->implemented), types_show(arena, goal.trait));
   }
   if (infer_resolve(search->inference, whole->subject) == goal.subject) return lack;
-  return arena_format(arena, "%s, because %s", describe_lack(checker, whole->subject, whole->target),
-                      lack);
+  return arena_format(arena, "%s, because %s",
+                      describe_lack(checker, whole->subject, whole->target), lack);
 }
 
 static bool is_repeat(Inference *inference, Span span, Goal goal) {
-  const char *key = arena_format(inference->arena, "%u %s: %s",
-                                 span.source ? source_position(span.source, span.start).line : 0,
-                                 types_show(inference->arena, goal.subject), goal.trait->decl->name);
+  const char *key =
+      arena_format(inference->arena, "%u %s: %s",
+                   span.source ? source_position(span.source, span.start).line : 0,
+                   types_show(inference->arena, goal.subject), goal.trait->decl->name);
   if (table_get(&inference->reported, key, strlen(key))) return true;
   table_put(inference->arena, &inference->reported, key, strlen(key), goal.subject);
   return false;
@@ -445,13 +453,15 @@ static void report(const Search *search, Goal goal) {
   Diags *diags = search->checker->diags;
   const Obligation *obligation = search->obligation;
   const Type *subject = goal.subject;
-  bool is_uncertain = subject->kind == TYPE_NAMED ? subject->decl->info->has_unknown_trait
-                                                  : subject->has_error;
+  bool is_uncertain =
+      subject->kind == TYPE_NAMED ? subject->decl->info->has_unknown_trait : subject->has_error;
   if (is_uncertain || is_repeat(search->inference, obligation->span, goal)) return;
   if (search->inference->is_guessing && types_is_unit(subject)) {
-    Diag *diag = diag_error(diags, obligation->span, "cannot tell which type is to implement `%s` here",
-                            goal.trait->decl->name);
-    diag_hint(diag, "write the type of a variable or parameter, or give type arguments in brackets");
+    Diag *diag =
+        diag_error(diags, obligation->span, "cannot tell which type is to implement `%s` here",
+                   goal.trait->decl->name);
+    diag_hint(diag,
+              "write the type of a variable or parameter, or give type arguments in brackets");
     return;
   }
   Diag *diag = diag_error(diags, obligation->span, "%s", describe_failure(search, goal));
@@ -480,9 +490,10 @@ static void check_bound(Inference *inference, const Obligation *obligation) {
     if (search.goals.count == 0) break;
     goal = search.goals.items[--search.goals.count];
   }
-  VEC_EACH(i, search.closed) {
+  VEC_EACH (i, search.closed) {
     const Text *key = &search.closed.items[i];
-    table_put(inference->arena, &search.checker->proved, key->bytes, key->length, search.checker->unit);
+    table_put(inference->arena, &search.checker->proved, key->bytes, key->length,
+              search.checker->unit);
   }
 }
 

@@ -5,7 +5,7 @@ enum { LONGEST_SHOWN_TYPE = 240, LAST_CODE_POINT = 0x10FFFF };
 
 TypeVec types_list(Arena *arena, Type *const *items, uint32_t count) {
   TypeVec list = {ARENA_ARRAY(arena, Type *, count), count, count};
-  VEC_EACH(i, list) list.items[i] = items[i];
+  VEC_EACH (i, list) list.items[i] = items[i];
   return list;
 }
 
@@ -22,7 +22,7 @@ void types_summarise(Type *type) {
   type->has_variables = type->kind == TYPE_VARIABLE;
   type->has_parameters = type->kind == TYPE_PARAMETER;
   type->has_error = type->kind == TYPE_ERROR;
-  VEC_EACH(i, type->arguments) add_part(type, type->arguments.items[i]);
+  VEC_EACH (i, type->arguments) add_part(type, type->arguments.items[i]);
   if (type->result) add_part(type, type->result);
 }
 
@@ -42,7 +42,7 @@ Type *types_tuple(Arena *arena, TypeVec items) {
 
 TypeVec types_substitute_all(Arena *arena, TypeVec types, TypeVec arguments) {
   TypeVec results = types_list(arena, types.items, types.count);
-  VEC_EACH(i, results) results.items[i] = types_substitute(arena, results.items[i], arguments);
+  VEC_EACH (i, results) results.items[i] = types_substitute(arena, results.items[i], arguments);
   return results;
 }
 
@@ -65,7 +65,7 @@ Bound types_substitute_bound(Arena *arena, Bound bound, TypeVec arguments) {
 
 TypeVec types_trait_list(Arena *arena, Type *subject, const Type *trait) {
   TypeVec list = TYPES_LIST(arena, subject);
-  VEC_EACH(i, trait->arguments) VEC_PUSH(arena, &list, trait->arguments.items[i]);
+  VEC_EACH (i, trait->arguments) VEC_PUSH(arena, &list, trait->arguments.items[i]);
   return list;
 }
 
@@ -112,7 +112,7 @@ bool types_is_inout_at(const Type *function, uint32_t position) {
 bool types_mentions_parameter(const Type *type, uint32_t index) {
   if (!type->has_parameters) return false;
   if (type->kind == TYPE_PARAMETER) return type->index == index;
-  VEC_EACH(i, type->arguments) {
+  VEC_EACH (i, type->arguments) {
     if (types_mentions_parameter(type->arguments.items[i], index)) return true;
   }
   return type->result && types_mentions_parameter(type->result, index);
@@ -140,7 +140,7 @@ static void show(Text *out, Type *type);
 
 static void show_arguments(Text *out, const Type *type, const char *open, const char *close) {
   text_add(out, open);
-  VEC_EACH(i, type->arguments) {
+  VEC_EACH (i, type->arguments) {
     if (i > 0) text_add(out, ", ");
     if (out->length > LONGEST_SHOWN_TYPE) {
       text_add(out, "...");

@@ -1,4 +1,5 @@
-// types.h: makes types, looks at them and prints them. Types share their parts and are not interned.
+// types.h: makes types, looks at them and prints them. Types share their parts and are not
+// interned.
 #ifndef WITHY_CHECK_TYPES_H
 #define WITHY_CHECK_TYPES_H
 #include "check/checked.h"

@@ -1,4 +1,5 @@
-// arguments.h: pairs the arguments of a call or a constructor with their positions, and checks them.
+// arguments.h: pairs the arguments of a call or a constructor with their positions, and checks
+// them.
 #ifndef WITHY_CHECK_BODY_ARGUMENTS_H
 #define WITHY_CHECK_BODY_ARGUMENTS_H
 #include "check/body/nodes.h"

@@ -42,8 +42,8 @@ struct Body {
   Table plain_functions;       // the set of `let`s that are bound to a closure or a named function
   Targets targets;
   bool is_in_contract; // so `old` has a meaning, and `==` needs no bound
-  ExprVec exprs;  // every node that was made
-  TypeVec others; // the types of locals, patterns and type arguments
+  ExprVec exprs;       // every node that was made
+  TypeVec others;      // the types of locals, patterns and type arguments
   VEC(Completion) completions;
   uint32_t earlier_errors;
 };

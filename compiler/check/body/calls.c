@@ -89,7 +89,8 @@ static Expr *call_value(Body *body, Expr *value, const AstArgumentVec *arguments
     return arguments_abandon(body, arguments, span);
   }
   ArgumentShape shape = {"this function", .noun = "parameter"};
-  if (value->kind == EXPR_LOCAL) shape.title = arena_format(body->arena, "`%s`", value->local->name);
+  if (value->kind == EXPR_LOCAL)
+    shape.title = arena_format(body->arena, "`%s`", value->local->name);
   VEC_EACH (i, type->arguments) {
     ArgumentSlot slot = {.type = type->arguments.items[i], .is_inout = types_is_inout_at(type, i)};
     VEC_PUSH(body->arena, &shape.slots, slot);

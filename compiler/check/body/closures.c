@@ -55,7 +55,8 @@ static Local *bind_parameter(Body *body, const AstPattern *written, Type *type, 
   local->is_inout = is_inout;
   local->is_mutable = is_inout;
   if (!is_name && written->kind != AST_PATTERN_WILDCARD) {
-    VEC_PUSH(body->arena, prologue, nodes_let(body, pattern, nodes_use(body, written->span, local)));
+    VEC_PUSH(body->arena, prologue,
+             nodes_let(body, pattern, nodes_use(body, written->span, local)));
   }
   return local;
 }
@@ -79,6 +80,7 @@ Expr *closures_check(Body *body, const AstExpr *written, Type *wanted) {
   body->targets = outer;
   body_close_scope(body, scope);
   if (wanted && wanted->kind == TYPE_ERROR) return nodes_error(body, written->span);
-  closure->closure.body = prologue.count > 0 ? nodes_block(body, value->span, prologue, value) : value;
+  closure->closure.body =
+      prologue.count > 0 ? nodes_block(body, value->span, prologue, value) : value;
   return closure;
 }

@@ -64,8 +64,9 @@ static void report_mismatch(Body *body, Span span, Type *found, Type *wanted) {
     diag_hint(diag_error(body->diags, span, "the type of this value would have to contain itself"),
               "a recursive type needs a `struct` or an `enum`");
   } else {
-    Diag *diag = diag_error(body->diags, span, "expected %s, found %s",
-                            types_describe(body->arena, wanted), types_describe(body->arena, found));
+    Diag *diag =
+        diag_error(body->diags, span, "expected %s, found %s", types_describe(body->arena, wanted),
+                   types_describe(body->arena, found));
     const char *fix = suggest_fix(body, found, wanted);
     if (fix) diag_hint(diag, "%s", fix);
   }

@@ -218,8 +218,9 @@ Expr *construction_as_value(Body *body, const Meaning *meaning, Type *wanted) {
   }
   if (wanted && wanted->kind == TYPE_ERROR) return nodes_error(body, meaning->span);
   const char *name = meaning->name.text;
-  Diag *diag = diag_error(body->diags, meaning->span,
-                          is_variant ? "`%s` needs its fields" : "`%s` is a type, not a value", name);
+  Diag *diag =
+      diag_error(body->diags, meaning->span,
+                 is_variant ? "`%s` needs its fields" : "`%s` is a type, not a value", name);
   if (has_fields) diag_hint(diag, "make a value with `%s(...)`", name);
   return nodes_error(body, meaning->span);
 }

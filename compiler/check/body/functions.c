@@ -12,7 +12,8 @@ static bool ends_in_plain_value(const AstExpr *written) {
     const AstExprVec *statements = &written->block.statements;
     return statements->count > 0 && ends_in_plain_value(VEC_LAST(*statements));
   }
-  if (kind == AST_EXPR_IF) return written->branch.otherwise && ends_in_plain_value(written->branch.then);
+  if (kind == AST_EXPR_IF)
+    return written->branch.otherwise && ends_in_plain_value(written->branch.then);
   if (kind == AST_EXPR_MATCH) {
     return written->match.arms.count > 0 && ends_in_plain_value(written->match.arms.items[0].body);
   }

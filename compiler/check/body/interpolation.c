@@ -26,7 +26,8 @@ static void check_style(Body *body, const Expr *format, Type *type) {
   bool is_whole = infer_is_integer(&body->inference, type) || types_is(type, body->known->big_int);
   const char *needed = NULL;
   if (strchr("xXob", style) && !is_whole) needed = "an integer";
-  if (strchr("eE", style) && !is_whole && !infer_is_float(&body->inference, type)) needed = "a number";
+  if (strchr("eE", style) && !is_whole && !infer_is_float(&body->inference, type))
+    needed = "a number";
   if (!needed || type->has_error) return;
   diag_error(body->diags, format->span, "the format `%c` needs %s, not `%s`", style, needed,
              types_show(body->arena, type));

@@ -94,7 +94,8 @@ static void report_unknown(Body *body, AstName name, const Type *wanted) {
   if (report_outer_local(body, name) || symbols_refuse_reserved(checker, name)) return;
   if (annotation_report_outer_parameter(checker, &body->scope, name)) return;
   Diag *diag = diag_error(body->diags, name.span, "nothing is named `%s` here", name.text);
-  if (hint_at_member(body, name.text, diag) || symbols_hint_import(checker, name.text, diag)) return;
+  if (hint_at_member(body, name.text, diag) || symbols_hint_import(checker, name.text, diag))
+    return;
   const char *advice = advice_for(name.text);
   if (advice) {
     diag_hint(diag, "%s", advice);

@@ -6,7 +6,8 @@ static void check_clauses(Body *body, const AstExpr *written, Expr *loop) {
   LoopClauses *clauses = &loop->loop.clauses;
   VEC_EACH (i, written->loop.clauses) {
     const AstClause *clause = &written->loop.clauses.items[i];
-    ExprVec *list = clause->kind == AST_CLAUSE_DECREASES ? &clauses->decreases : &clauses->invariants;
+    ExprVec *list =
+        clause->kind == AST_CLAUSE_DECREASES ? &clauses->decreases : &clauses->invariants;
     VEC_PUSH(body->arena, list, contracts_check_clause(body, clause));
   }
 }
@@ -61,7 +62,8 @@ static void report_not_iterable(Body *body, const Expr *source) {
   } else if (type->kind == TYPE_PARAMETER) {
     diag_hint(diag, "add the bound `%s: Iterator[Item]`", type->name);
   } else {
-    diag_hint(diag, "it needs `iter()`, or else a method `next(inout self)` that gives an `Option`");
+    diag_hint(diag,
+              "it needs `iter()`, or else a method `next(inout self)` that gives an `Option`");
   }
 }
 
@@ -137,7 +139,8 @@ static Pattern *move_into_turn(Body *body, Pattern *pattern, Expr *loop) {
   if (is_name || pattern->kind == PATTERN_WILDCARD) return pattern;
   Local *item = nodes_local(body, "_item", pattern->span, pattern->type);
   Expr *let = nodes_let(body, pattern, nodes_use(body, pattern->span, item));
-  loop->loop.body = nodes_block(body, loop->loop.body->span, NODES_LIST(body, let), loop->loop.body);
+  loop->loop.body =
+      nodes_block(body, loop->loop.body->span, NODES_LIST(body, let), loop->loop.body);
   return nodes_bind_pattern(body, item);
 }
 

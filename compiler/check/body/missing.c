@@ -19,7 +19,8 @@ static bool hint_at_trait(Body *body, const Type *type, const char *name, Diag *
   // The program's own traits come last, and are the likeliest.
   for (uint32_t i = program->decls.count; i-- > 0;) {
     const TypeDecl *trait = program->decls.items[i];
-    if (trait->kind != DECL_TRAIT || !members_find_declared(trait, name, body->scope.module)) continue;
+    if (trait->kind != DECL_TRAIT || !members_find_declared(trait, name, body->scope.module))
+      continue;
     if (type->kind == TYPE_PARAMETER) {
       diag_hint(diag, "add the bound `%s: %s`", type->name, trait->name);
       return true;
@@ -46,7 +47,8 @@ static bool hint_at_content(Body *body, const Type *type, const char *name, Diag
 
 static bool hint_at_iterator(Body *body, const Type *type, const char *name, Diag *diag) {
   const KnownDecls *known = body->known;
-  if (type->kind != TYPE_NAMED || !members_find_declared(known->iterator, name, body->scope.module)) {
+  if (type->kind != TYPE_NAMED ||
+      !members_find_declared(known->iterator, name, body->scope.module)) {
     return false;
   }
   if (type->decl == known->string) {
@@ -60,10 +62,13 @@ static bool hint_at_iterator(Body *body, const Type *type, const char *name, Dia
 
 // What other languages would have a programmer write.
 static bool hint_at_habit(Body *body, const Type *type, const char *name, Diag *diag) {
-  static const char *const NEEDLESS[] = {"clone", "cloned", "copied", "to_owned", "to_vec",
+  static const char *const NEEDLESS[] = {"clone",  "cloned", "copied",   "to_owned", "to_vec",
                                          "as_str", "as_ref", "as_slice", "borrow"};
   static const char *const RENAMED[][2] = {
-      {"length", "len"}, {"size", "len"}, {"append", "push"}, {"into_iter", "iter"},
+      {"length", "len"},
+      {"size", "len"},
+      {"append", "push"},
+      {"into_iter", "iter"},
   };
   for (size_t i = 0; i < sizeof NEEDLESS / sizeof *NEEDLESS; i++) {
     if (strcmp(name, NEEDLESS[i]) != 0) continue;

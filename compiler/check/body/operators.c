@@ -84,8 +84,7 @@ static bool needs_method(Body *body, Operator op, Type *type) {
   if (types_is_a(type, DECL_SCALAR)) {
     // A program may give a scalar an operator that it lacks, such as `+` on `Bool`.
     const TypeDecl *trait = trait_of(body->known, op);
-    return traits_find_impl(type->decl, trait) &&
-           !traits_is_built_in(body->checker, type, trait);
+    return traits_find_impl(type->decl, trait) && !traits_is_built_in(body->checker, type, trait);
   }
   return !infer_is_integer(inference, type) && !infer_is_float(inference, type);
 }
@@ -99,7 +98,8 @@ static Callee method_for(Body *body, Operator op, Type *self, Expr **right) {
     VEC_PUSH(body->arena, &types, nodes_diverges(*right) ? self : (*right)->type);
   }
   if (is_shift(op) && !types_is_scalar((*right)->type, SCALAR_I64)) {
-    *right = nodes_around(body, EXPR_CONVERT, (*right)->span, body_scalar(body, SCALAR_I64), *right);
+    *right =
+        nodes_around(body, EXPR_CONVERT, (*right)->span, body_scalar(body, SCALAR_I64), *right);
   }
   return (Callee){trait->methods.items[0], types};
 }

@@ -66,13 +66,14 @@ static Pattern *bind(Binding *binding, AstName name, bool is_var, Type *type) {
     table_put_pointer(body->arena, &binding->locals, name.text, local);
     binding->newest = local;
   } else if (table_get_pointer(&binding->is_bound, local)) {
-    Diag *diag = diag_error(body->diags, name.span, "`%s` is bound twice in one pattern", name.text);
+    Diag *diag =
+        diag_error(body->diags, name.span, "`%s` is bound twice in one pattern", name.text);
     diag_label(diag, local->span, "first bound here");
     diag_hint(diag, "use two names, and compare them in a guard");
   } else if (!infer_unify(&body->inference, local->type, type)) {
-    Diag *diag = diag_error(body->diags, name.span, "`%s` is %s here, but %s in another alternative",
-                            name.text, types_describe(body->arena, type),
-                            types_describe(body->arena, local->type));
+    Diag *diag = diag_error(
+        body->diags, name.span, "`%s` is %s here, but %s in another alternative", name.text,
+        types_describe(body->arena, type), types_describe(body->arena, local->type));
     diag_label(diag, local->span, "first bound here");
   }
   local->is_mutable |= is_var || binding->mode == BINDS_MUTABLY;
@@ -104,7 +105,8 @@ static LocalVec take_back(Binding *binding, uint32_t mark) {
 }
 
 static void report_unbound(Body *body, const Local *local, Span alternative) {
-  Diag *diag = diag_error(body->diags, alternative, "this alternative does not bind `%s`", local->name);
+  Diag *diag =
+      diag_error(body->diags, alternative, "this alternative does not bind `%s`", local->name);
   diag_label(diag, local->span, "another one does");
   diag_hint(diag, "every side of `|` must bind the same names");
 }
@@ -175,7 +177,8 @@ static bool find_named_field(Body *body, const Variant *variant, AstName name, u
     *position = candidate;
     return true;
   }
-  Diag *diag = diag_error(body->diags, name.span, "`%s` has no field `%s`", variant->name, name.text);
+  Diag *diag =
+      diag_error(body->diags, name.span, "`%s` has no field `%s`", variant->name, name.text);
   Suggestion suggestion = suggest_start(name.text);
   VEC_EACH (i, variant->fields) suggest_consider(&suggestion, variant->fields.items[i].name);
   suggest_hint(&suggestion, diag);
@@ -186,14 +189,16 @@ static bool check_field_count(Body *body, const AstPattern *written, const Varia
   uint32_t count = variant->fields.count;
   uint32_t given = written->path.fields.count;
   if (given == count || (given < count && written->path.has_rest)) return true;
-  Diag *diag = diag_error(body->diags, written->span, "`%s` has %u field%s, but this pattern has %u",
-                          variant->name, count, checker_plural(count), given);
+  Diag *diag =
+      diag_error(body->diags, written->span, "`%s` has %u field%s, but this pattern has %u",
+                 variant->name, count, checker_plural(count), given);
   if (given < count) diag_hint(diag, "`..` stands for the rest, as in `%s(..)`", variant->name);
   return false;
 }
 
 // The written pattern of each field, or null where `..` stands for it. Null after a mistake.
-static const AstPattern **pair_fields(Body *body, const AstPattern *written, const Variant *variant) {
+static const AstPattern **pair_fields(Body *body, const AstPattern *written,
+                                      const Variant *variant) {
   uint32_t count = variant->fields.count;
   if (!check_field_count(body, written, variant)) return NULL;
   const AstPattern **parts = ARENA_ARRAY(body->arena, const AstPattern *, count);
@@ -248,8 +253,8 @@ static Meaning find_path(Body *body, const AstPattern *written, Type *type) {
 static Pattern *check_path(Binding *binding, const AstPattern *written, Type *type) {
   Body *body = binding->body;
   Meaning meaning = find_path(body, written, type);
-  bool is_record = meaning.kind == MEANING_TYPE && (types_is_a(meaning.type, DECL_STRUCT) ||
-                                                    types_is_a(meaning.type, DECL_CLASS));
+  bool is_record = meaning.kind == MEANING_TYPE &&
+                   (types_is_a(meaning.type, DECL_STRUCT) || types_is_a(meaning.type, DECL_CLASS));
   if (is_record || meaning.kind == MEANING_VARIANT) {
     return check_fields(binding, written, &meaning, type);
   }
@@ -260,7 +265,8 @@ static Pattern *check_path(Binding *binding, const AstPattern *written, Type *ty
   }
   if (!value || value->kind != EXPR_ERROR) {
     diag_error(body->diags, written->span, "`%s` is not a variant, a struct or a %s",
-               VEC_LAST(written->path.path).text, written->path.has_parentheses ? "class" : "constant");
+               VEC_LAST(written->path.path).text,
+               written->path.has_parentheses ? "class" : "constant");
   }
   return abandon(binding, written);
 }

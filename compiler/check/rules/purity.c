@@ -20,9 +20,13 @@ static Trail follow_causes(Arena *arena, const Instance *instance) {
   for (; cause.link; cause = cause.link->to->causes[cause.effect]) {
     const Link *link = cause.link;
     if (link->to->kind == INSTANCE_CALLABLE && !trail.made) trail.made = link;
-    if (!rules_is_in_program(link->span) || link->to->kind != INSTANCE_FUNCTION) continue;
-    VEC_PUSH(arena, &trail.links, link);
-    trail.last = link;
+    if (link->to->kind != INSTANCE_FUNCTION) continue;
+    bool is_written = rules_is_in_program(link->span);
+    // The library may also call back into the program, as `collect` does with `next`.
+    if (is_written || rules_is_in_program(link->to->function->span)) {
+      VEC_PUSH(arena, &trail.links, link);
+    }
+    if (is_written) trail.last = link;
   }
   return trail;
 }
