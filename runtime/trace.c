@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
   wy_trace *trace;
   uint32_t c_frames;
-  bool skips_top_frame;
+  uint32_t skipped_site; // frames are passed over up to the one that holds it, unless it is 0
 } walk;
 
 static struct backtrace_state *debug_data;
@@ -140,12 +140,29 @@ static bool is_emitted(const char *function, const char *file) {
   return false;
 }
 
+static bool lies_in_library(uint32_t index) {
+  const wy_site *sites = wy_process.program->sites;
+  while (sites[index].inlined_at) index = sites[index].inlined_at;
+  return sites[index].is_std;
+}
+
+// A library function blames its caller, so the site may be some frames above the panic.
+static bool holds_site(const char *function, const char *file, uint32_t site) {
+  if (lies_in_library(site)) return is_emitted(function, file);
+  const wy_program *program = wy_process.program;
+  for (uint32_t i = 0; function && i < program->call_count; i++) {
+    const wy_call *call = &program->calls[i];
+    if (names_function(function, call->c_function) && !lies_in_library(call->site)) return true;
+  }
+  return false;
+}
+
 static int visit_c_frame(void *data, uintptr_t address, const char *file, int line,
                          const char *function) {
   (void)address;
   walk *state = data;
-  if (state->skips_top_frame) {
-    state->skips_top_frame = !is_emitted(function, file);
+  if (state->skipped_site) {
+    if (holds_site(function, file, state->skipped_site)) state->skipped_site = 0;
   } else if (function && file && line > 0) {
     chain frames;
     chain_of_c_frame(&frames, function, file, (uint32_t)line);
@@ -160,7 +177,7 @@ void wy_trace_capture(wy_trace *trace, uint32_t site) {
   chain top;
   chain_of_site(&top, site);
   append_chain(trace, &top);
-  walk state = {.trace = trace, .skips_top_frame = site != 0};
+  walk state = {.trace = trace, .skipped_site = site};
   if (find_debug_data()) backtrace_full(debug_data, 0, visit_c_frame, ignore_error, &state);
 }
 

@@ -222,11 +222,20 @@ static const char *signature(Emitter *emitter, const IrFunction *function) {
                       parameters.length ? text_string(&parameters) : "void");
 }
 
+// A function that the compiler made stands for the first source code that it holds.
+static const IrSite *first_site(const IrFunction *function) {
+  if (function->site) return function->site;
+  IR_EACH_INSTRUCTION (instruction, function) {
+    if (instruction->site) return instruction->site;
+  }
+  return NULL;
+}
+
 void emit_function(Emitter *emitter, const IrFunction *function) {
   emitter->function = emit_function_name(emitter, function, 'f');
   const char *head = signature(emitter, function);
   text_format(&emitter->declarations, "%s;\n", head);
-  emit_line_at(emitter, function->site, "%s {", head);
+  emit_line_at(emitter, first_site(function), "%s {", head);
   emitter->indent++;
   declare_locals(emitter, function);
   VEC_EACH (b, function->blocks) {

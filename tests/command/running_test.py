@@ -41,6 +41,20 @@ class PanicTest(CommandTest):
         self.assertRegex(ran.stderr, r"^a\.wy:2:\d+: panic: ")
         self.assertNotIn("prelude", ran.stderr)
 
+    def test_a_frame_that_the_library_blames_is_shown_once(self) -> None:
+        self.write(
+            "a.wy",
+            """
+            @noinline fn parse(text: String) -> Int {
+              Int.parse(text).unwrap()
+            }
+            fn main() { print(parse("x")) }
+            """,
+        )
+        ran = self.withy("run", "a.wy").expect_status(101)
+        self.assertEqual(frames(ran.stderr), [("parse", 2), ("main", 4)])
+        self.assertNotIn("times", ran.stderr)
+
     def test_a_deep_recursion_is_folded(self) -> None:
         self.write(
             "a.wy",
