@@ -149,6 +149,10 @@ GC_NOINLINE static bool claim_or_mail(Tracer *tracer, Slot *slot, size_t offset)
   return holder == shift->seat;
 }
 
+WGC_INLINE bool should_move(const Space *space, const char *object) {
+  return space->blocks[gc_offset_of(space, object) / BLOCK_SIZE].evacuate;
+}
+
 WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot *slot, char *object,
                       bool has_company) {
   size_t offset = gc_offset_of(space, object);
@@ -162,8 +166,8 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
   }
   const wgc_kind *kind = &kinds[wgc_kind_of(object)];
   size_t size = gc_object_size(kind, object);
-  bool should_move = space->blocks[offset / BLOCK_SIZE].evacuate;
-  char *copy = should_move ? gc_copies_allocate(&tracer->copies, tracer->heap, size) : NULL;
+  char *copy = NULL;
+  if (should_move(space, object)) copy = gc_copies_allocate(&tracer->copies, tracer->heap, size);
   if (!copy) {
     keep_in_place(tracer, space, object, kind, size);
     return;
@@ -185,8 +189,8 @@ WGC_INLINE void prefetch_around(const char *object) {
   __builtin_prefetch((const char *)((uintptr_t)object - AHEAD_BYTES));
 }
 
-// Goes depth first among neighbours, so that their copies are neighbours too. A slot that points
-// further away waits in a short queue while its object is fetched.
+// Goes depth first among neighbours that move, so that their copies are neighbours too. Any other
+// slot waits in a short queue while its object is fetched.
 WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
   Space space = gc_space_tables(&tracer->heap->space);
   const wgc_kind *kinds = tracer->heap->config.kinds;
@@ -198,8 +202,9 @@ WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
     bool is_waiting = stack->count == 0 || tail - head == PREFETCH_DEPTH;
     Slot *slot = is_waiting ? queue[head++ % PREFETCH_DEPTH] : (Slot *)gc_vector_pop(stack);
     char *object = load_slot(slot);
-    if (is_waiting || is_near(object, last)) {
-      if (!is_waiting) prefetch_around(object);
+    bool is_neighbour = !is_waiting && is_near(object, last);
+    if (is_neighbour) prefetch_around(object);
+    if (is_waiting || (is_neighbour && should_move(&space, object))) {
       visit(tracer, &space, kinds, slot, object, has_company);
       last = object;
       budget--;
