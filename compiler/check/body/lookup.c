@@ -115,12 +115,16 @@ static bool takes(const VariantName *name, Usage usage) {
   return usage.arguments ? usage.arguments->count == count : count == 0;
 }
 
-static const VariantName *find_variants(const Body *body, const char *name) {
+// The module's own hide the prelude's, unless only that one takes these arguments.
+static const VariantName *find_variants(const Body *body, const char *name, Usage usage) {
   const Checker *checker = body->checker;
   const VariantName *own = table_get_pointer(&body->scope.module->variants, name);
-  if (own) return own;
   const VariantName *shared = table_get_pointer(&checker->prelude->variants, name);
-  return shared && symbols_sees_decl(checker, body->scope.module, shared->decl) ? shared : NULL;
+  if (!shared || !symbols_sees_decl(checker, body->scope.module, shared->decl)) return own;
+  for (const VariantName *other = own; other; other = other->next) {
+    if (takes(other, usage) || !takes(shared, usage)) return own;
+  }
+  return shared;
 }
 
 // Among namesakes, the only one that is the type of `Self` or that takes these arguments.
@@ -182,7 +186,7 @@ Meaning lookup_name(Body *body, AstName name, Usage usage) {
   Type *parameter = annotation_find_parameter(&body->scope, name.text);
   if (parameter) return (Meaning){MEANING_TYPE, name.span, name, .type = parameter};
   const Symbol *symbol = symbols_find(body->checker, body->scope.module, name.text);
-  const VariantName *variant = find_variants(body, name.text);
+  const VariantName *variant = find_variants(body, name.text, usage);
   if (symbol && (!variant || yields_to_symbol(variant, symbol, usage))) {
     return meaning_of_symbol(body, symbol, name);
   }

@@ -102,6 +102,7 @@ static InstanceKey resolve_trait(Instances *instances, const TypeDecl *trait, Ty
 static InstanceKey resolve_intrinsic(Instances *instances, const char *name, TypeVec arguments) {
   bool shows = strcmp(name, "append_shown") == 0;
   if (!shows && strcmp(name, "append_rendered") != 0) return (InstanceKey){0};
+  ASSERT(arguments.count == 1 && arguments.items, "these intrinsics have one type parameter");
   Type *type = arguments.items[0];
   bool shows_object = shows && types_is_a(type, DECL_TRAIT);
   return resolve_trait(instances, shows_object ? instances->show : instances->render, type);
