@@ -29,19 +29,18 @@ static bool holds_for_all(const IrBlock *block, bool holds(const IrInstruction *
 static bool *find_quick_blocks(Arena *arena, const IrFunction *function) {
   bool *is_quick = ARENA_ARRAY(arena, bool, function->blocks.count);
   bool *may_give_up = ARENA_ARRAY(arena, bool, function->blocks.count);
+  const bool *in_loop = ir_blocks_in_loops(arena, function);
   for (uint32_t b = function->blocks.count; b-- > 0;) {
     const IrBlock *block = function->blocks.items[b];
     const IrInstruction *last = ir_terminator(block);
     bool may_return = last->op == IR_RETURN;
-    bool loops = false;
     VEC_EACH (t, last->targets) {
       uint32_t next = last->targets.items[t]->id;
-      loops |= next <= b;
       may_return |= is_quick[next];
       may_give_up[b] |= !is_quick[next] || may_give_up[next];
     }
     is_quick[b] =
-        may_return && !loops && holds_for_all(block, may_give_up[b] ? only_looks : is_straight);
+        may_return && !in_loop[b] && holds_for_all(block, may_give_up[b] ? only_looks : is_straight);
   }
   return is_quick;
 }

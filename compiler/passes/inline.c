@@ -12,6 +12,7 @@ enum {
   REUSE_SIZE = 100,       // for a callee that can build in a cell of the caller's
   CLOSURE_SIZE = 200,     // for a callee that is given a known closure
   ONLY_CALL_SIZE = 400,   // for the only call of a function, if it is repeated
+  STRAIGHT_SIZE = 300,    // past this, a function takes in little outside its loops
   CALLER_SIZE = 2500,     // past this, a function takes in only what is smaller than a call
   REQUESTED_SIZE = 20000, // and past this, not even `@inline` functions
   CALL_SIZE = 4,
@@ -25,7 +26,7 @@ typedef struct {
   Progress progress;
   uint32_t size;
   uint32_t call_count; // before inlining
-  bool calls_itself;
+  bool calls_itself, appends;
   uint64_t new_sizes; // of the cells that it makes
 } Summary;
 
@@ -99,14 +100,23 @@ static bool passes_known_callable(const IrInstruction *call) {
   return false;
 }
 
+static bool is_repeated(const Caller *caller, const IrInstruction *call) {
+  return caller->calls_itself || caller->in_loop[call->block->id];
+}
+
+// Long straight code gains little, and the C compiler's time grows faster than its length.
+static bool is_cold(const Caller *caller, const IrInstruction *call) {
+  if (ir_ends_in_panic(call->block)) return true;
+  return caller->size > STRAIGHT_SIZE && !is_repeated(caller, call) && !passes_known_callable(call);
+}
+
 static uint32_t size_allowed(const Caller *caller, const IrInstruction *call,
                              const Summary *callee) {
-  if (caller->size > CALLER_SIZE || ir_ends_in_panic(call->block)) return CALL_SIZE;
-  bool is_repeated = caller->calls_itself || caller->in_loop[call->block->id];
-  if (is_repeated && callee->call_count == 1) return ONLY_CALL_SIZE;
+  if (caller->size > CALLER_SIZE || is_cold(caller, call)) return CALL_SIZE;
+  if (is_repeated(caller, call) && callee->call_count == 1) return ONLY_CALL_SIZE;
   if (passes_known_callable(call)) return CLOSURE_SIZE;
   if (caller->matched_sizes & callee->new_sizes) return REUSE_SIZE;
-  return is_repeated ? LOOP_SIZE : SMALL_SIZE;
+  return is_repeated(caller, call) ? LOOP_SIZE : SMALL_SIZE;
 }
 
 static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstruction *call) {
@@ -114,7 +124,9 @@ static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstru
   const Summary *summary = summary_of(inliner, callee);
   if (call->op != IR_CALL || summary->progress != FINISHED) return false;
   if (summary->calls_itself || callee->is_noinline) return false;
-  if (callee->is_inline && caller->size + summary->size <= REQUESTED_SIZE) return true;
+  // `@inline` lets a result borrow from an argument. What appends has no need of that.
+  bool is_requested = callee->is_inline && !(summary->appends && is_cold(caller, call));
+  if (is_requested && caller->size + summary->size <= REQUESTED_SIZE) return true;
   return summary->size <= size_allowed(caller, call, summary);
 }
 
@@ -195,6 +207,7 @@ static void improve(Inliner *inliner, IrFunction *function) {
   inliner->depth--;
   summary->size = size_of(function);
   summary->calls_itself = calls_itself(function);
+  IR_EACH_INSTRUCTION (instruction, function) summary->appends |= instruction->op == IR_RESERVE;
   summary->new_sizes = cell_sizes(function, IR_NEW);
   summary->progress = FINISHED;
 }
