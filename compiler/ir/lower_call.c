@@ -135,19 +135,27 @@ MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl
   return arguments;
 }
 
+const Function *lower_override(Lowerer *lowerer, const Function *member,
+                               MonoTypes *type_arguments) {
+  if (!member->owner || member->owner->kind != DECL_TRAIT) return NULL;
+  MonoType *self = type_arguments->items[0];
+  const Function *own = lower_own_method(self, member->owner, member->method_index);
+  if (!own || own == member) return NULL;
+  MonoTypes owners = own->owner->kind == DECL_TRAIT
+                         ? lower_trait_arguments(lowerer, self, own->owner)
+                         : self->arguments;
+  MonoTypes own_arguments = {0};
+  append_types(lowerer, &own_arguments, owners, 0);
+  append_types(lowerer, &own_arguments, *type_arguments, 1 + member->owner->parameter_count);
+  *type_arguments = own_arguments;
+  return own;
+}
+
 static IrValues invoke_method(Lowerer *lowerer, const Function *method, MonoTypes type_arguments,
                               IrValues arguments) {
+  const Function *own = lower_override(lowerer, method, &type_arguments);
+  if (own) return lower_invoke(lowerer, own, type_arguments, arguments);
   MonoType *self = type_arguments.items[0];
-  const Function *own = lower_own_method(self, method->owner, method->method_index);
-  if (own && own != method) {
-    MonoTypes owners = own->owner->kind == DECL_TRAIT
-                           ? lower_trait_arguments(lowerer, self, own->owner)
-                           : self->arguments;
-    MonoTypes own_arguments = {0};
-    append_types(lowerer, &own_arguments, owners, 0);
-    append_types(lowerer, &own_arguments, type_arguments, 1 + method->owner->parameter_count);
-    return lower_invoke(lowerer, own, own_arguments, arguments);
-  }
   if (mono_is(self, DECL_TRAIT) && lower_is_dispatched(method)) {
     IrFunction *dispatcher = lower_method_dispatcher(lowerer->lowering, method, type_arguments);
     return lower_call_with_blame(lowerer, dispatcher, arguments);

@@ -24,8 +24,10 @@ IrValues lower_read_local(Lowerer *lowerer, const Local *local) {
 
 static IrValues lower_constant(Lowerer *lowerer, const Callee *callee) {
   MonoTypes arguments = mono_types(lowerer->mono, callee->type_arguments, lowerer->type_arguments);
+  const Function *own = lower_override(lowerer, callee->function, &arguments);
   IrInstruction *read = ir_build(&lowerer->builder, IR_CONSTANT, IR_NO_VALUES);
-  ir_add_callee(lowerer->ir, read, lower_instance(lowerer->lowering, callee->function, arguments));
+  ir_add_callee(lowerer->ir, read,
+                lower_instance(lowerer->lowering, own ? own : callee->function, arguments));
   return ir_values_copy(lowerer->arena, read->results);
 }
 
