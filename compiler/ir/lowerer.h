@@ -213,9 +213,9 @@ Key lower_key(Lowering *lowering, const void *subject, MonoTypes types);
 // `Self`, then the arguments with which it implements `trait`.
 MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl *trait);
 IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTypes type_arguments);
-// The method that a type itself has for one of a trait's, or null.
 // What `Self` has in place of a trait's method or constant, with its type arguments; else null.
 const Function *lower_override(Lowerer *lowerer, const Function *member, MonoTypes *type_arguments);
+// The method that a type itself has for one of a trait's, or null.
 const Function *lower_own_method(const MonoType *type, const TypeDecl *trait, uint32_t index);
 // Calls any function, intrinsic or trait method. Returns its result, then its `inout` arguments.
 IrValues lower_invoke(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
