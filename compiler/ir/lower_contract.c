@@ -19,8 +19,9 @@ static bool is_endless(const Expr *quantifier) {
 static void find_unevaluable(void *context, Expr *expr) {
   Evaluation *evaluation = context;
   if (expr->kind == EXPR_QUANTIFIER && is_endless(expr)) evaluation->can_evaluate = false;
-  if (expr->kind == EXPR_LOCAL) {
-    const Binding *binding = lower_binding(evaluation->lowerer, expr->local);
+  if (expr->kind == EXPR_LOCAL || expr->kind == EXPR_OLD) {
+    const void *key = expr->kind == EXPR_OLD ? (const void *)expr->operand : expr->local;
+    const Binding *binding = lower_binding(evaluation->lowerer, key);
     if (binding && binding->is_unavailable) evaluation->can_evaluate = false;
   }
   Function *callee = expr->kind == EXPR_CALL ? expr->call.callee.function : NULL;
@@ -126,51 +127,10 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   lower_finish_join(lowerer, &passed);
 }
 
-static void remember(Lowerer *lowerer, const void *key, IrValues value) {
-  table_put_pointer(lowerer->arena, &lowerer->olds, key,
-                    arena_copy(lowerer->arena, &value, sizeof value));
-}
-
-// `old` of values is evaluated late, from a snapshot of the parameters, since it may use a
-// quantifier's variable or be defined only under a condition. An object has no snapshot, so `old`
-// of anything that can reach one is evaluated now.
-static void evaluate_olds_of_objects(void *context, Expr *expr) {
-  Lowerer *lowerer = context;
-  if (expr->kind != EXPR_OLD) {
-    walk_children(expr, evaluate_olds_of_objects, context);
-    return;
-  }
-  LocalVec locals = walk_free_locals(lowerer->arena, expr);
-  bool reaches_object = false;
-  VEC_EACH (i, locals) {
-    if (!lower_binding(lowerer, locals.items[i])) return;
-    reaches_object |= !mono_is_sendable(lowerer->mono, lower_type(lowerer, locals.items[i]->type));
-  }
-  if (reaches_object && lower_can_evaluate(lowerer, expr)) {
-    remember(lowerer, expr, lower_expr(lowerer, expr->operand));
-  }
-}
-
-IrValues lower_old(Lowerer *lowerer, const Expr *expr) {
-  const IrValues *evaluated = table_get_pointer(&lowerer->olds, expr);
-  if (evaluated) return ir_values_copy(lowerer->arena, *evaluated);
-  bool was_in_old = lowerer->in_old;
-  lowerer->in_old = true;
-  IrValues value = lower_expr(lowerer, expr->operand);
-  lowerer->in_old = was_in_old;
-  return value;
-}
-
 static void enter_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
   (void)result;
-  VEC_EACH (i, contract->parameters) {
-    const Local *local = contract->parameters.items[i].local;
-    if (local->is_inout) remember(lowerer, local, lower_read_local(lowerer, local));
-  }
   lower_clauses(lowerer, contract->requires, "requires", lowerer->caller_blame);
-  if (contract == lowerer->function) evaluate_olds_of_objects(lowerer, contract->body);
-  if (!lowerer->lowering->checks_contracts) return;
-  VEC_EACH (i, contract->ensures) evaluate_olds_of_objects(lowerer, contract->ensures.items[i]);
+  lower_prepare_olds(lowerer, contract);
 }
 
 static void leave_contract(Lowerer *lowerer, const Function *contract, IrValues result) {

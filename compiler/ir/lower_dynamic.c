@@ -90,6 +90,8 @@ IrValues lower_closure(Lowerer *lowerer, const Expr *expr) {
   MonoType *type = lower_type(lowerer, expr->type);
   LocalVec captured = walk_free_locals(lowerer->arena, expr);
   IrValues captures = lower_read_captures(lowerer, captured);
+  OldCaptures olds = lower_capture_olds(lowerer, expr);
+  ir_values_append(lowerer->arena, &captures, olds.leaves);
   IrTypes leaves = {0};
   VEC_EACH (i, captures) VEC_PUSH(lowerer->arena, &leaves, captures.items[i]->type);
   IrLayout *layout = callable_layout(lowering, "closure", leaves);
@@ -102,6 +104,7 @@ IrValues lower_closure(Lowerer *lowerer, const Expr *expr) {
   IrValues incoming = *ir_parameters(entry);
   IrValues loaded = open_callable(&inner, layout, &incoming);
   lower_bind_captures(&inner, lowerer, captured, &loaded);
+  lower_bind_olds(&inner, lowerer, olds, &loaded);
   LocalVec parameters = expr->closure.parameters;
   VEC_EACH (i, parameters) lower_bind_parameter(&inner, parameters.items[i], &incoming);
   lower_return(&inner, lower_body(&inner, expr->closure.body, type->result), parameters);

@@ -134,6 +134,9 @@ static void lower_return_expr(Lowerer *lowerer, const Expr *expr) {
 }
 
 static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type) {
+  const IrValues *on_entry = lowerer->in_old ? table_get_pointer(&lowerer->olds, expr) : NULL;
+  if (on_entry) return ir_values_copy(lowerer->arena, *on_entry);
+  if (expr == lowerer->moving_read) return lower_move_out(lowerer, expr);
   switch (expr->kind) {
   case EXPR_INTEGER:
   case EXPR_FLOAT: return lower_number(lowerer, expr, type);

@@ -245,10 +245,30 @@ static IrValues combine(Lowerer *lowerer, const Expr *expr, IrValues old, IrValu
   return lower_invoke(lowerer, method->function, type_arguments, arguments);
 }
 
+IrValues lower_move_out(Lowerer *lowerer, const Expr *read) {
+  Path path = lower_path(lowerer, read);
+  if (!lower_is_live(lowerer)) return IR_NO_VALUES;
+  lowerer->moved = lower_open_loans(lowerer, &path, 1)[0];
+  return ir_values_copy(lowerer->arena, lowerer->moved->value);
+}
+
+// Such a right side assigns nothing, so these do not nest.
+static void assign_by_moving(Lowerer *lowerer, const Expr *expr, const Expr *read) {
+  lowerer->moving_read = read;
+  IrValues value = lower_expr(lowerer, expr->assign.value);
+  lowerer->moving_read = NULL;
+  lower_close_loan(lowerer, lowerer->moved, value);
+}
+
 // The place's indexes are evaluated first, then the right side, and only then is the place touched.
 void lower_assign(Lowerer *lowerer, const Expr *expr) {
   uint32_t outer_slots = lowerer->slots.count;
   Path path = lower_path(lowerer, expr->assign.place);
+  const Expr *read = lower_movable_read(lowerer, expr);
+  if (read) {
+    assign_by_moving(lowerer, expr, read);
+    return;
+  }
   IrValues value = lower_expr(lowerer, expr->assign.value);
   if (!lower_is_live(lowerer)) return;
   if (!expr->assign.is_compound && path.steps.count && VEC_LAST(path.steps).kind == STEP_KEY) {

@@ -74,6 +74,9 @@ Loan **lower_open_loans(Lowerer *lowerer, Path *paths, uint32_t count);
 // The value, and for an array its flag.
 IrValues lower_loan_argument(Lowerer *lowerer, const Loan *loan);
 void lower_close_loan(Lowerer *lowerer, const Loan *loan, IrValues value);
+// The read of the assigned place that may take its value away, or null.
+const Expr *lower_movable_read(Lowerer *lowerer, const Expr *assignment);
+IrValues lower_move_out(Lowerer *lowerer, const Expr *read);
 void lower_assign(Lowerer *lowerer, const Expr *expr);
 // Panics if the array is a window and its length is about to change.
 void lower_check_resize(Lowerer *lowerer, IrValue *is_window, IrValue *length_is_kept);

@@ -98,8 +98,8 @@ Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves) {
   return binding;
 }
 
-void lower_bind_unavailable(Lowerer *lowerer, const Local *local) {
-  add_binding(lowerer, local)->is_unavailable = true;
+void lower_bind_unavailable(Lowerer *lowerer, const void *key) {
+  add_binding(lowerer, key)->is_unavailable = true;
 }
 
 Binding *lower_binding(const Lowerer *lowerer, const void *key) {

@@ -43,7 +43,7 @@ typedef struct {
   uint32_t first_slot, slot_count;
   IrValue *is_window;  // of an `inout` array parameter, else null
   IrLayout *elements;  // of the same
-  bool is_unavailable; // a ghost that cannot be evaluated
+  bool is_unavailable; // a ghost, or the operand of an `old`, that cannot be evaluated
 } Binding;
 
 typedef struct {
@@ -86,7 +86,9 @@ typedef struct {
   MonoType *result_type;
   bool in_contract;
   bool in_old;
-  Table olds; // by Local its value on entry, and by Expr an `old` that was evaluated then
+  Table olds; // by Local its value on entry, and by Expr a part of an `old` that was evaluated then
+  const Expr *moving_read; // in `place = f(place)`, the second `place`
+  Loan *moved;             // what that read has opened
 } Lowerer;
 
 typedef struct {
@@ -129,7 +131,7 @@ IrValue *lower_blame(Lowerer *lowerer);
 void lower_check(Lowerer *lowerer, IrValue *holds, const char *message);
 Binding *lower_bind_slots(Lowerer *lowerer, const void *key, IrValues leaves);
 Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves);
-void lower_bind_unavailable(Lowerer *lowerer, const Local *local);
+void lower_bind_unavailable(Lowerer *lowerer, const void *key);
 Binding *lower_binding(const Lowerer *lowerer, const void *key);
 // The leaves as they are. Only lower_read_binding gives a value that may be kept.
 IrValues lower_binding_leaves(Lowerer *lowerer, const Binding *binding);
@@ -275,11 +277,22 @@ void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrVal
 void lower_assertion(Lowerer *lowerer, const Expr *expr);
 void lower_function_entry(Lowerer *lowerer);
 void lower_function_exit(Lowerer *lowerer, IrValues result);
-IrValues lower_old(Lowerer *lowerer, const Expr *expr);
 void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value);
 // The integer measures of a loop's `decreases`, or none if they are not checked.
 IrValues lower_measures(Lowerer *lowerer, ExprVec measures);
 void lower_check_decrease(Lowerer *lowerer, ExprVec measures, IrValues before);
+
+// lower_old.c
+// The values from the function's entry that a closure needs.
+typedef struct {
+  VEC(const void *) keys;
+  IrValues leaves;
+} OldCaptures;
+// On entry, records what each `old` in the function's contract and body will need.
+void lower_prepare_olds(Lowerer *lowerer, const Function *contract);
+IrValues lower_old(Lowerer *lowerer, const Expr *expr);
+OldCaptures lower_capture_olds(const Lowerer *lowerer, const Expr *closure);
+void lower_bind_olds(Lowerer *inner, const Lowerer *outer, OldCaptures olds, IrValues *incoming);
 
 // lower_exact.c: a contract's integer arithmetic, which does not overflow.
 bool lower_is_exact(Lowerer *lowerer, const Expr *expr);
