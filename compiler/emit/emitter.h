@@ -68,7 +68,6 @@ void emit_call(Emitter *emitter, const IrInstruction *instruction);
 void emit_fork(Emitter *emitter, const IrInstruction *fork);
 void emit_function(Emitter *emitter, const IrFunction *function);
 
-const char *emit_spare_name(Emitter *emitter, const IrValue *cell);
 // Assigns the value of `call` to the instruction's results.
 void emit_receive(Emitter *emitter, const IrInstruction *instruction, const char *call);
 

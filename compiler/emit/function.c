@@ -195,16 +195,11 @@ static void declare_locals(Emitter *emitter, const IrFunction *function) {
     }
     flush_declaration(emitter, type, &names);
   }
-  bool *has_spare = ARENA_ARRAY(emitter->arena, bool, function->value_count);
   IR_EACH_INSTRUCTION (instruction, function) {
     if (instruction->op == IR_LOCAL_HOLE) {
       emit_line(emitter, "%s local_h%u = 0;", emit_type((IrType)instruction->leaf),
                 instruction->results.items[0]->id);
     }
-    const IrValue *cell = instruction->is_reused ? instruction->operands.items[0] : NULL;
-    if (!cell || has_spare[cell->id]) continue;
-    has_spare[cell->id] = true;
-    emit_line(emitter, "wy_ref %s;", emit_spare_name(emitter, cell));
   }
 }
 

@@ -40,10 +40,6 @@ const char *emit_function_name(Emitter *emitter, const IrFunction *function, cha
   return arena_format(emitter->arena, "%s_%c%u", stem(emitter, function->name), role, function->id);
 }
 
-const char *emit_spare_name(Emitter *emitter, const IrValue *cell) {
-  return arena_format(emitter->arena, "spare_s%u", cell->id);
-}
-
 bool emit_is_undeclared(Emitter *emitter, const char *name) {
   if (table_get(&emitter->declared, name, strlen(name))) return false;
   table_put(emitter->arena, &emitter->declared, name, strlen(name), emitter);

@@ -81,16 +81,15 @@ static void emit_leaves(Emitter *emitter, const IrInstruction *made, bool those_
 static void emit_new(Emitter *emitter, const IrInstruction *made) {
   const IrLayout *layout = made->layout;
   const char *object = emit_result(emitter, made, 0);
-  if (made->reused) {
-    emit_line(emitter, "%s = %s;", object,
-              emit_spare_name(emitter, made->reused->operands.items[0]));
+  if (made->spare) {
+    emit_line(emitter, "%s = %s;", object, emit_value(emitter, made->spare));
     emit_open(emitter, "if (!%s)", object);
   }
   emit_line_at(emitter, made->site, "%s = wy_new(%u, %u);", object, layout->kind,
                ir_layout_size(layout));
-  if (made->reused) {
+  if (made->spare) {
     emit_leaves(emitter, made, true);
-    if (made->reused->layout != layout) {
+    if (!made->reused || made->reused->layout != layout) {
       emit_else(emitter);
       emit_line(emitter, "wy_set_kind(%s, %u);", object, layout->kind);
     }
@@ -117,10 +116,10 @@ static bool is_taken(const IrInstruction *open, uint32_t leaf) {
 
 static void emit_open_cell(Emitter *emitter, const IrInstruction *open) {
   const char *cell = emit_operand(emitter, open, 0);
-  const char *spare = emit_spare_name(emitter, open->operands.items[0]);
-  if (open->is_reused) emit_line(emitter, "%s = %s;", spare, cell);
-  emit_open(emitter, open->is_reused ? "if (!wy_claim(%s))" : "if (wy_is_shared(%s))", cell);
-  if (open->is_reused) emit_line(emitter, "%s = 0;", spare);
+  const char *spare = ir_is_reused(open) ? emit_result(emitter, open, 0) : NULL;
+  if (spare) emit_line(emitter, "%s = %s;", spare, cell);
+  emit_open(emitter, spare ? "if (!wy_claim(%s))" : "if (wy_is_shared(%s))", cell);
+  if (spare) emit_line(emitter, "%s = 0;", spare);
   for (uint32_t i = 1; i < open->operands.count; i++)
     emit_second_owner(emitter, open->operands.items[i]);
   bool is_in_else = false;

@@ -45,7 +45,7 @@ typedef enum {
   IR_CELL,    // a recursive enum, a closure or a trait object; a second owner sets SHARED
   IR_BUFFER,  // an array's storage; other owners are counted
   IR_OBJECT,  // a class object, which has no owner
-  IR_ADDRESS, // a hole, or a buffer that its owner has unshared for writing
+  IR_ADDRESS, // a hole, a spare cell, or a buffer that its owner has unshared for writing
 } IrType;
 enum { IR_TYPE_COUNT = IR_ADDRESS + 1 };
 typedef VEC(IrType) IrTypes;
@@ -148,7 +148,7 @@ typedef enum {
   IR_CHECK_SLICE, // low, high, length, blame
   IR_OPAQUE,
 
-  IR_NEW,          // leaves; may take over the cell `reused`
+  IR_NEW,          // leaves; takes over the cell `spare`, unless that is null
   IR_TAG,          // a cell's variant, or with no `variants` its kind
   IR_MATCHED,      // from here on the cell is known to have `layout`
   IR_LOAD,         // slot: a borrow
@@ -205,14 +205,14 @@ struct IrInstruction {
   IrLayout *layout;
   uint32_t leaf;
   bool is_slice;  // view, keep: a small part of a buffer is copied when it is kept
-  bool is_reused; // open: some `new` takes over the cell
-  bool is_proved; // unique, reserve: the buffer has no other owner
+  bool is_proved; // unique, reserve: the buffer has no other owner; new: each path has a spare
+  IrValue *spare; // new: the result of an `open`, or a parameter that merges several
   union {
     const char *text;
     const IrVariants *variants;
     IrLayout *elements;    // unique slot: the layout of the array's buffer
     IrValue *taken;        // store: what the same loan took from this slot
-    IrInstruction *reused; // new: one of the `open`s of the cell that it takes over
+    IrInstruction *reused; // new: an `open` behind its spare, if all are of one cell and variant
     __int128 *cases;
   };
   IrFunctions callees;
@@ -322,6 +322,11 @@ static inline IrValue *ir_argument(const IrValue *parameter, uint32_t predecesso
 static inline IrInstruction *ir_defined_by(const IrValue *value, IrOp op) {
   return ir_is_variable(value) && value->definer && value->definer->op == op ? value->definer
                                                                              : NULL;
+}
+// Whether it is an `open` whose cell some `new` takes over. Its result is then the cell if that was
+// unshared, and otherwise null.
+static inline bool ir_is_reused(const IrInstruction *instruction) {
+  return instruction->op == IR_OPEN && instruction->results.count;
 }
 IrValue *ir_resolve(IrValue *value);
 static inline bool ir_is_integer_constant(const IrValue *value, __int128 integer) {

@@ -98,9 +98,9 @@ void ir_print_instruction(Text *out, const IrInstruction *instruction) {
   print_details(out, instruction);
   if (instruction->operands.count) text_add(out, " ");
   print_values(out, instruction->operands);
-  if (instruction->op == IR_NEW && instruction->reused) {
+  if (instruction->spare) {
     text_add(out, " reusing ");
-    print_value(out, instruction->reused->operands.items[0]);
+    print_value(out, instruction->spare);
   }
   VEC_EACH (i, instruction->targets) {
     text_add(out, i ? ", " : " -> ");

@@ -9,7 +9,7 @@ typedef struct {
   uint32_t holds;
   bool is_borrowed; // what it came from is intact
   bool is_frozen;
-  bool is_spare; // it was opened, and no constructor has taken it over
+  bool is_spare; // of an address: it is an opened cell that nothing has taken over
 } Standing;
 
 typedef struct {
@@ -79,7 +79,23 @@ static void take_fields(Auditor *auditor, const IrInstruction *open) {
             "a cell hands over what is not its field");
     standing(auditor, open->operands.items[i])->holds++;
   }
-  standing(auditor, open->operands.items[0])->is_spare = open->is_reused;
+  if (ir_is_reused(open)) standing(auditor, open->results.items[0])->is_spare = true;
+}
+
+// Whether it was still spare. Null always is.
+static bool take_spare(Auditor *auditor, const IrValue *address) {
+  if (!ir_is_variable(address)) return true;
+  bool was_spare = standing(auditor, address)->is_spare;
+  standing(auditor, address)->is_spare = false;
+  return was_spare;
+}
+
+static void pass_spares(Auditor *auditor, const IrInstruction *jump) {
+  VEC_EACH (i, jump->operands) {
+    if (jump->operands.items[i]->type != IR_ADDRESS) continue;
+    bool is_spare = take_spare(auditor, jump->operands.items[i]);
+    standing(auditor, ir_receiver(jump, i))->is_spare = is_spare;
+  }
 }
 
 static void apply_bookkeeping(Auditor *auditor, const IrInstruction *instruction) {
@@ -87,10 +103,10 @@ static void apply_bookkeeping(Auditor *auditor, const IrInstruction *instruction
   if (op == IR_DUP) standing(auditor, instruction->operands.items[0])->holds++;
   if (op == IR_FREEZE) standing(auditor, instruction->operands.items[0])->is_frozen = true;
   if (op == IR_OPEN) take_fields(auditor, instruction);
-  if (op == IR_NEW && instruction->reused) {
-    Standing *cell = standing(auditor, instruction->reused->operands.items[0]);
-    require(auditor, cell->is_spare, "a constructor takes over a cell that is not spare");
-    cell->is_spare = false;
+  if (op == IR_JUMP) pass_spares(auditor, instruction);
+  if (instruction->spare) {
+    require(auditor, take_spare(auditor, instruction->spare),
+            "a constructor takes over a cell that is not spare");
   }
 }
 
@@ -170,6 +186,7 @@ const char *verify_ownership(Arena *arena, const IrFunction *function) {
   IrValue **values = ir_values_by_id(arena, function);
   for (uint32_t id = 0; id < function->value_count; id++) {
     if (ir_is_tracked(values[id])) survey(&auditor, values[id]);
+    if (values[id]->type == IR_ADDRESS) auditor.places[id] = auditor.count++;
   }
   auditor.now = ARENA_ARRAY(arena, Standing, auditor.count);
   arrive(&auditor, function->blocks.items[0]);

@@ -9,7 +9,7 @@
 enum {
   SMALL_SIZE = 24,
   LOOP_SIZE = 60,         // for a call that is repeated
-  REUSE_SIZE = 100,       // for a callee that can build in a cell of the caller's
+  REUSE_SIZE = 300,       // for a callee that can build in a cell of the caller's
   CLOSURE_SIZE = 200,     // for a callee that is given a known closure
   ONLY_CALL_SIZE = 400,   // for the only call of a function, if it is repeated
   STRAIGHT_SIZE = 300,    // past this, a function takes in little outside its loops

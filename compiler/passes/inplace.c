@@ -22,7 +22,7 @@ static bool change(bool *is_changed, const IrValue *value) {
 
 static bool changes_operand(const Finder *finder, const IrInstruction *instruction,
                             uint32_t operand) {
-  if (instruction->op == IR_UNIQUE || instruction->is_reused) return operand == 0;
+  if (instruction->op == IR_UNIQUE || ir_is_reused(instruction)) return operand == 0;
   const IrValue *receiver = instruction->callees.count ? ir_receiver(instruction, operand) : NULL;
   return receiver && finder->is_changed[receiver->block->function->id][receiver->id];
 }
@@ -50,7 +50,7 @@ static bool shares_what_changes(const Finder *finder, const IrInstruction *instr
 static const char *why_it_allocates(const Finder *finder, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   IrValue **operands = instruction->operands.items;
-  if (op == IR_NEW && !instruction->reused) {
+  if (op == IR_NEW && !instruction->is_proved) {
     return "no value of this size was taken apart on the way here";
   }
   if (op == IR_BUFFER_NEW) return "this makes an array or a string";

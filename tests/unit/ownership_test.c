@@ -59,14 +59,14 @@ static void lend_to_jump(Sketch *sketch, IrValue *value) {
 static IrInstruction *open_for_reuse(Sketch *sketch) {
   IrInstruction *open =
       ir_build_on(&sketch->builder, IR_OPEN, sketch->cons, 0, IR_VALUES(sketch->list));
-  open->is_reused = true;
+  ir_add_result(sketch->program, open, IR_ADDRESS);
   return open;
 }
 
 static void build_in(Sketch *sketch, IrInstruction *open) {
   IrValue *made =
       ir_build_new(&sketch->builder, sketch->cons, IR_VALUES(ir_hole(sketch->program, IR_CELL)));
-  made->definer->reused = open;
+  made->definer->spare = open->results.items[0];
   add(sketch, IR_DROP, made);
 }
 
