@@ -18,6 +18,7 @@
 #include "passes/simplify.h"
 #include "passes/sole_owners.h"
 #include "passes/tail_calls.h"
+#include "passes/wrappers.h"
 #include <stdio.h>
 
 typedef struct {
@@ -40,6 +41,7 @@ static const Pass BEFORE_OWNERSHIP[] = {
     {"base cases", NULL, base_cases_inline},
     {"tail calls", tail_calls_eliminate, NULL},
     {"writes", effects_find_writes, NULL},
+    {"wrappers", wrappers_find, NULL},
     {0},
 };
 

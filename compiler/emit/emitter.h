@@ -26,6 +26,7 @@ typedef struct {
   const char ***constants; // by function: where each leaf of a constant is stored
   uint32_t root_count;
   const char *function; // the C name of the one being written
+  bool drops_wrappers;
 } Emitter;
 
 #define EMIT_FORMAT __attribute__((format(printf, 2, 3)))

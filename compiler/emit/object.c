@@ -184,6 +184,10 @@ static void emit_ownership(Emitter *emitter, const IrInstruction *instruction) {
   if (op == IR_KEEP_ALIVE) emit_line(emitter, "WY_KEEP_ALIVE(%s);", emit_value(emitter, value));
   if (op == IR_DROP && value->type == IR_BUFFER)
     emit_line(emitter, "wy_release(%s);", emit_value(emitter, value));
+  if (op == IR_DROP && value->is_wrapper) {
+    emitter->drops_wrappers = true;
+    emit_line(emitter, "drop_wrapper(%s);", emit_value(emitter, value));
+  }
 }
 
 void emit_object(Emitter *emitter, const IrInstruction *instruction) {

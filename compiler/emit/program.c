@@ -53,6 +53,18 @@ static void emit_kinds(Emitter *emitter, const IrProgram *program) {
   emit_line(emitter, "};\n");
 }
 
+// In a cell, the buffers follow the header and the cells.
+static void emit_drop_wrapper(Emitter *emitter) {
+  emit_open(emitter, "static void drop_wrapper(wy_ref cell)");
+  emit_line(emitter, "if (wy_is_immediate(cell) || wy_is_shared(cell)) return;");
+  emit_line(emitter, "const wy_kind *kind = &kinds[wy_kind_of(cell)];");
+  emit_open(emitter, "for (uint32_t i = kind->cells; i < kind->cells + kind->buffers; i++)");
+  emit_line(emitter, "wy_release(WY_AT(wy_ref, cell, WY_HEADER_SIZE + i * sizeof cell));");
+  emit_close(emitter);
+  emit_close(emitter);
+  text_add(emitter->out, "\n");
+}
+
 static void emit_sites(Emitter *emitter) {
   emit_open(emitter, "static const wy_site sites[] =");
   emit_line(emitter, "{0},");
@@ -110,6 +122,7 @@ void emit_program(const IrProgram *program, Text *out) {
   emitter.out = &emitter.helpers;
   VEC_EACH (i, program->initialisers) emit_initialiser(&emitter, program->initialisers.items[i]);
   emit_kinds(&emitter, program);
+  if (emitter.drops_wrappers) emit_drop_wrapper(&emitter);
   emit_sites(&emitter);
   emit_calls(&emitter);
   emit_main(&emitter, program);

@@ -104,6 +104,7 @@ struct IrValue {
       IrBlock *block;
       IrValue *replacement; // what stands for it from the next ir_refresh on
       bool is_owned;        // of a parameter: the jump or call gives up its argument
+      bool is_wrapper;      // of a cell: it may be a closure or a trait object that holds buffers
       IrValues lenders;     // of a borrowed parameter: the values that keep it intact
     };
     __int128 integer;

@@ -148,13 +148,18 @@ static void keep_views(IrProgram *program, IrFunction *function, const Want *wan
   }
 }
 
-static void copy_body(IrProgram *program, Variant variant) {
+static void copy_body(Arena *arena, IrProgram *program, Variant variant) {
   IrBuilder builder = ir_builder(program, variant.function);
   variant.function->blocks.count = 1;
   ir_rebuild(&builder, builder.block);
   ir_clone_body(&builder, variant.source, *ir_parameters(variant.function), NULL);
   ir_refresh(program, variant.function);
   ASSERT(variant.function->value_count == variant.source->value_count, "a copy keeps its ids");
+  IrValue **originals = ir_values_by_id(arena, variant.source);
+  IrValue **copies = ir_values_by_id(arena, variant.function);
+  for (uint32_t id = 0; id < variant.source->value_count; id++) {
+    copies[id]->is_wrapper = originals[id]->is_wrapper;
+  }
 }
 
 // False if it has to be done again, since `must_keep` has grown.
@@ -162,7 +167,7 @@ static bool try_variant(Arena *arena, Variants *variants, Variant variant, bool 
   IrProgram *program = variants->program;
   IrFunction *function = variant.function;
   const Want *wants = variants->wants[variant.source->id];
-  copy_body(program, variant);
+  copy_body(arena, program, variant);
   keep_views(program, function, wants, must_keep);
   Placer placer = {.arena = arena, .variants = variants};
   placer.liveness = liveness_find(arena, function, ir_is_tracked);

@@ -42,8 +42,9 @@ static Tenure result_tenure(const Finder *finder, const IrValue *value, Want wan
     if (!field) return TENURE_DERIVED;
     return finder->writes_seen[value->id] & field->bit ? TENURE_EXPOSED : TENURE_FREE;
   }
-  // A cell that is built here gives the counts of its buffers back when it ends.
-  bool holds_buffers = definer->op == IR_NEW && ir_layout_count(definer->layout, IR_BUFFER);
+  // A wrapper, or a cell that is built here, gives the counts of its buffers back when it ends.
+  bool holds_buffers =
+      value->is_wrapper || (definer->op == IR_NEW && ir_layout_count(definer->layout, IR_BUFFER));
   return value->type == IR_CELL && want == WANT_NONE && !holds_buffers ? TENURE_FROZEN
                                                                        : TENURE_OWNED;
 }
