@@ -125,6 +125,9 @@ struct TypeDecl {
   FunctionVec invariants; // each is `fn(self) -> Bool`, with its clause as its span and body
   BoundVec bounds;        // on its type parameters
   Module *module;         // null for a scalar and `Array`
+  // An actor is a class, and an actor trait a trait. Both are sendable, and compare by identity.
+  bool is_actor;
+  Function *init; // an actor's `init`, a behaviour with no parameter but `self`; or null
   bool is_public;
   bool is_used; // named somewhere
   DeclInfo *info;
@@ -141,8 +144,17 @@ struct Local {
   bool is_ghost;
 };
 
+// Where `iso` is written in a parameter's type. Null stands for a type with none in it. `val` is the
+// default and leaves no trace, and `tag C` is the prelude's type `Tag[C]`.
+typedef struct Capabilities Capabilities;
+struct Capabilities {
+  bool is_iso;                   // this whole position is
+  VEC(Capabilities *) arguments; // else one for each of the type's arguments
+};
+
 typedef struct {
   Local *local;
+  Capabilities *capabilities;
   Expr *default_value; // may be null; its type parameters are the function's
 } Parameter;
 
@@ -172,6 +184,7 @@ struct Function {
   bool is_inplace;    // `@inplace`
   bool is_inline;     // `@inline`: always inlined, so that its result may borrow from an argument
   bool is_noinline;   // `@noinline`
+  bool is_behaviour;  // `be`: `self` is a plain first parameter, and `result` is the body's type
   bool is_public;
   bool is_test;    // a `test` block, named by its title
   bool has_errors; // its signature or body was found wrong, so parts of it may be missing
@@ -252,6 +265,7 @@ typedef struct {
   Expr *value; // a place, if `is_inout`
   uint32_t position;
   bool is_inout;
+  bool is_iso; // of a `spawn`: the spawner gives it up. One that holds a class always is.
 } Argument;
 typedef VEC(Argument) ArgumentVec;
 
@@ -312,6 +326,13 @@ typedef enum {
   EXPR_ASSUME,
   EXPR_QUANTIFIER,
   EXPR_OLD,
+  // As a call, of a behaviour. Its type is `()` if that has no result, the result if that is a
+  // `Promise`, and else a `Promise` of it.
+  EXPR_SEND,
+  EXPR_SPAWN,   // as a construction, of an actor
+  EXPR_CONSUME, // the value of `operand`
+  EXPR_RECOVER, // likewise
+  EXPR_AWAIT,   // of the promise `operand`
 } ExprKind;
 
 // A place is a local, or a field, index or slice of a place, or a field of any class expression.

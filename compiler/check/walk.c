@@ -82,8 +82,12 @@ void walk_children(const Expr *expr, ExprVisitor *visitor, void *context) {
   case EXPR_DEFER:
   case EXPR_RETURN:
   case EXPR_ASSUME:
-  case EXPR_OLD: visit_optional(visit, expr->operand); break;
-  case EXPR_CONSTRUCT: visit_arguments(visit, expr->construct.arguments); break;
+  case EXPR_OLD:
+  case EXPR_CONSUME:
+  case EXPR_RECOVER:
+  case EXPR_AWAIT: visit_optional(visit, expr->operand); break;
+  case EXPR_CONSTRUCT:
+  case EXPR_SPAWN: visit_arguments(visit, expr->construct.arguments); break;
   case EXPR_FIELD: visit_optional(visit, expr->field.base); break;
   case EXPR_INDEX:
     visit_three(visit, expr->index.base, expr->index.key, expr->index.default_value);
@@ -91,7 +95,8 @@ void walk_children(const Expr *expr, ExprVisitor *visitor, void *context) {
   case EXPR_SLICE: visit_three(visit, expr->slice.base, expr->slice.low, expr->slice.high); break;
   case EXPR_UNARY: visit_optional(visit, expr->operation.left); break;
   case EXPR_BINARY: visit_three(visit, expr->operation.left, expr->operation.right, NULL); break;
-  case EXPR_CALL: visit_arguments(visit, expr->call.arguments); break;
+  case EXPR_CALL:
+  case EXPR_SEND: visit_arguments(visit, expr->call.arguments); break;
   case EXPR_CALL_VALUE:
     visit_optional(visit, expr->call.value);
     visit_arguments(visit, expr->call.arguments);

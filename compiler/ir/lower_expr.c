@@ -163,6 +163,11 @@ static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type
   case EXPR_MATCH: return lower_match(lowerer, expr);
   case EXPR_QUANTIFIER: return lower_quantifier(lowerer, expr);
   case EXPR_OLD: return lower_old(lowerer, expr);
+  case EXPR_SEND:
+  case EXPR_SPAWN:
+  case EXPR_CONSUME:
+  case EXPR_RECOVER:
+  case EXPR_AWAIT: UNREACHABLE("actors are not lowered yet");
   case EXPR_ASSIGN: lower_assign(lowerer, expr); break;
   case EXPR_WHILE: lower_while(lowerer, expr); break;
   case EXPR_FOR_RANGE: lower_for_range(lowerer, expr); break;
