@@ -1,4 +1,5 @@
 #include "check/annotation.h"
+#include "check/capabilities.h"
 #include "check/infer.h"
 #include "check/symbols.h"
 #include "check/types.h"
@@ -244,7 +245,10 @@ Type *annotation_resolve_trait(Checker *checker, const TypeScope *scope, const A
 
 // Other types
 
-static Type *resolve_function(Checker *checker, const TypeScope *scope, const AstType *written) {
+static Type *resolve_function(Checker *checker, const TypeScope *around, const AstType *written) {
+  TypeScope plain = *around;
+  plain.shared = NULL;
+  const TypeScope *scope = &plain;
   Type shape = {TYPE_FUNCTION, .is_pure = written->function.is_pure, .result = checker->unit};
   VEC_EACH (i, written->function.parameters) {
     const AstType *parameter = written->function.parameters.items[i];
@@ -264,14 +268,35 @@ static Type *resolve_function(Checker *checker, const TypeScope *scope, const As
   return types_new(checker->arena, shape);
 }
 
+// A reference to an actor is a tag already, and a type parameter must stand for such a one.
+static Type *resolve_tag(Checker *checker, Type *inner, Span span) {
+  if (types_is_object(inner)) {
+    return types_named(checker->arena, checker->known.tag, TYPES_LIST(checker->arena, inner));
+  }
+  if (types_is_actor(inner) || inner->kind == TYPE_PARAMETER || inner->has_error) return inner;
+  Diag *diag = diag_error(checker->diags, span, "`%s` has no identity, so it cannot be a `tag`",
+                          types_show(checker->arena, inner));
+  diag_hint(diag, "remove `tag`: it is for actors and classes");
+  return checker->error;
+}
+
 static Type *resolve_capability(Checker *checker, const TypeScope *scope, const AstType *written) {
-  if (written->capability.which == AST_CAPABILITY_INOUT) {
+  AstCapability which = written->capability.which;
+  Type *inner = annotation_resolve(checker, scope, written->capability.inner);
+  if (which == AST_CAPABILITY_TAG) return resolve_tag(checker, inner, written->span);
+  if (which == AST_CAPABILITY_INOUT) {
     Diag *diag = diag_error(checker->diags, written->span, "only a parameter can be `inout`");
     diag_hint(diag, "remove `inout`; to share something that changes, use a `class`");
-  } else {
-    checker_refuse(checker, FEATURE_ACTORS, written->span);
+  } else if (!scope->shared) {
+    const char *word = which == AST_CAPABILITY_ISO ? "iso" : "val";
+    Diag *diag = diag_error(checker->diags, written->span,
+                            "`%s` belongs in the type of a parameter or a variable", word);
+    diag_hint(diag, "remove `%s`: it says how a value is handed over, not how it is kept", word);
+  } else if (which == AST_CAPABILITY_VAL) {
+    Type *send = types_named(checker->arena, checker->known.send, (TypeVec){0});
+    VEC_PUSH(checker->arena, scope->shared, (Bound){inner, send, written->span});
   }
-  return annotation_resolve(checker, scope, written->capability.inner);
+  return inner;
 }
 
 static Type *resolve_any(Checker *checker, const TypeScope *scope, const AstType *written) {
@@ -305,4 +330,28 @@ Type *annotation_resolve_parameter(Checker *checker, const TypeScope *scope, con
   *is_inout =
       written->kind == AST_TYPE_CAPABILITY && written->capability.which == AST_CAPABILITY_INOUT;
   return annotation_resolve(checker, scope, *is_inout ? written->capability.inner : written);
+}
+
+// Capabilities
+
+static Capabilities *find_in_parts(Checker *checker, const TypeScope *scope,
+                                   const AstTypeVec *written) {
+  Capabilities **parts = ARENA_ARRAY(checker->arena, Capabilities *, written->count);
+  VEC_EACH (i, *written) parts[i] = annotation_find_capabilities(checker, scope, written->items[i]);
+  return capabilities_from_parts(checker->arena, parts, written->count);
+}
+
+Capabilities *annotation_find_capabilities(Checker *checker, const TypeScope *scope,
+                                           const AstType *written) {
+  if (written->kind == AST_TYPE_TUPLE) return find_in_parts(checker, scope, &written->items);
+  if (written->kind == AST_TYPE_CAPABILITY) {
+    return written->capability.which == AST_CAPABILITY_ISO ? capabilities_iso(checker->arena)
+                                                           : NULL;
+  }
+  if (written->kind != AST_TYPE_NAMED) return NULL;
+  Capabilities *found = find_in_parts(checker, scope, &written->named.arguments);
+  if (!found) return NULL;
+  const Symbol *symbol = find_type_symbol(checker, scope, &written->named.path, "type");
+  if (!symbol || symbol->kind != SYMBOL_ALIAS) return found;
+  return capabilities_substitute(checker->arena, symbol->alias->type, found);
 }

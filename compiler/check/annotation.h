@@ -7,6 +7,9 @@ Type *annotation_resolve(Checker *checker, const TypeScope *scope, const AstType
 // The same, where `inout` may come first.
 Type *annotation_resolve_parameter(Checker *checker, const TypeScope *scope, const AstType *written,
                                    bool *is_inout);
+// Where `iso` stands in a type that has been resolved with no mistake.
+Capabilities *annotation_find_capabilities(Checker *checker, const TypeScope *scope,
+                                           const AstType *written);
 // A trait, with its arguments, that `subject` is to implement. Null after a mistake.
 Type *annotation_resolve_trait(Checker *checker, const TypeScope *scope, const AstType *written,
                                Type *subject);

@@ -8,19 +8,10 @@ Type *checker_scalar(const Checker *checker, ScalarKind scalar) {
   return checker->program->scalars[scalar]->info->self;
 }
 
-void checker_refuse(Checker *checker, Feature feature, Span span) {
-  if (checker->is_refused[feature]) return;
-  checker->is_refused[feature] = true;
-  switch (feature) {
-  case FEATURE_ACTORS:
-    diag_hint(diag_error(checker->diags, span, "actors are not supported yet"),
-              "`fork` and `par_map` run pure work on every core");
-    return;
-  case FEATURE_C:
-    diag_error(checker->diags, span, "`extern`, `export` and C pointers are not supported yet");
-    return;
-  }
-  UNREACHABLE("corrupt feature");
+void checker_refuse_c(Checker *checker, Span span) {
+  if (checker->has_refused_c) return;
+  checker->has_refused_c = true;
+  diag_error(checker->diags, span, "`extern`, `export` and C pointers are not supported yet");
 }
 
 void checker_report_duplicate(Checker *checker, const char *what, AstName name, Span first) {

@@ -36,6 +36,7 @@ typedef struct TypeScope {
   Type *self;                    // null outside a declaration
   const struct TypeScope *outer; // around a nested function, which may not use its parameters
   Inference *inference;          // in a body, where `_` leaves a type to be inferred
+  BoundVec *shared;              // where `iso` and `val` are allowed: gets what each `val` asks
 } TypeScope;
 
 typedef struct {
@@ -132,12 +133,14 @@ struct FunctionInfo {
   Body *outer;          // around a nested function or constant
   Progress progress;    // of its body
   bool is_private;
-  bool is_replaced; // some type has its own in place of this default
+  bool changes_actor; // a behaviour, or an actor's method that is written with `inout self`
+  bool is_replaced;   // some type has its own in place of this default
 };
 
 // The declarations that the language's own syntax refers to.
 typedef struct {
   TypeDecl *array, *is, *string, *option, *result, *map, *big_int, *error, *format;
+  TypeDecl *promise, *tag, *actor;
   TypeDecl *range, *range_inclusive, *range_from;
   TypeDecl *eq, *ord, *hash, *show, *render, *send, *integer, *floating;
   TypeDecl *iterator, *iterable, *index, *index_mut;
@@ -145,11 +148,6 @@ typedef struct {
 } KnownDecls;
 
 enum { VARIANT_NONE = 0, VARIANT_SOME = 1, VARIANT_OK = 0, VARIANT_ERR = 1 };
-
-typedef enum {
-  FEATURE_ACTORS,
-  FEATURE_C,
-} Feature;
 
 typedef struct {
   Arena *arena;
@@ -168,13 +166,13 @@ typedef struct {
   Type *ignored;  // is wanted of an expression whose value, of whatever type, is dropped
   Table proved;   // the derived traits that types with no parameters were found to have
   uint32_t depth; // of the recursion through expressions, aliases or supertraits
-  bool is_refused[FEATURE_C + 1];
+  bool has_refused_c;
 } Checker;
 
 const char *checker_name(Checker *checker, const char *text);
 Type *checker_scalar(const Checker *checker, ScalarKind scalar);
-// Says that a feature is not supported yet, the first time that it is met.
-void checker_refuse(Checker *checker, Feature feature, Span span);
+// Says that calls to and from C are not supported yet, the first time that one is met.
+void checker_refuse_c(Checker *checker, Span span);
 void checker_report_duplicate(Checker *checker, const char *what, AstName name, Span first);
 void checker_report_huge_type(Checker *checker, Span span);
 

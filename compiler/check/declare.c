@@ -1,4 +1,5 @@
 #include "check/declare.h"
+#include "check/actors.h"
 #include "check/annotation.h"
 #include "check/signature.h"
 #include "check/symbols.h"
@@ -81,11 +82,11 @@ static void name_variants(Checker *checker, TypeDecl *decl, const AstItemVec *me
 static DeclKind kind_of(AstDeclKind kind) {
   switch (kind) {
   case AST_DECL_STRUCT: return DECL_STRUCT;
-  case AST_DECL_CLASS: return DECL_CLASS;
+  case AST_DECL_CLASS:
+  case AST_DECL_ACTOR: return DECL_CLASS;
   case AST_DECL_ENUM: return DECL_ENUM;
-  case AST_DECL_TRAIT: return DECL_TRAIT;
-  case AST_DECL_ACTOR:
-  case AST_DECL_ACTOR_TRAIT:
+  case AST_DECL_TRAIT:
+  case AST_DECL_ACTOR_TRAIT: return DECL_TRAIT;
   case AST_DECL_EXTEND: break;
   }
   UNREACHABLE("this item declares no type");
@@ -94,6 +95,7 @@ static DeclKind kind_of(AstDeclKind kind) {
 TypeDecl *declare_type(Checker *checker, Module *module, const AstItem *item) {
   TypeDecl *decl = new_decl(checker, kind_of(item->decl.kind), item->name);
   decl->module = module;
+  decl->is_actor = item->decl.kind == AST_DECL_ACTOR || item->decl.kind == AST_DECL_ACTOR_TRAIT;
   decl->is_public = item->modifiers.is_pub;
   TypeScope scope = {.module = module, .parameters = decl->info->parameters};
   annotation_add_parameters(checker, &scope, &item->decl.generics);
@@ -186,8 +188,9 @@ static void read_header(Checker *checker, MemberBlock *block) {
       diag_hint(diag, "name `%s` where `%s` is declared", trait->decl->name, decl->name);
       trait = NULL;
     }
-    if (trait)
+    if (trait && actors_admit_trait(checker, decl, trait->decl, named->span)) {
       VEC_PUSH(checker->arena, &block->traits, (Bound){block->scope.self, trait, named->span});
+    }
     decl->info->has_unknown_trait |= !trait;
   }
 }
@@ -346,10 +349,12 @@ static void add_method(Checker *checker, TypeDecl *decl, Function *method) {
 static void add_member(Checker *checker, MemberBlock *block, const AstItem *item) {
   TypeDecl *decl = block->decl;
   bool is_invariant = item->kind == AST_ITEM_INVARIANT;
-  if (!is_invariant && item->kind != AST_ITEM_FUNCTION && item->kind != AST_ITEM_CONST) return;
+  bool is_named = item->kind == AST_ITEM_FUNCTION || item->kind == AST_ITEM_CONST;
+  if (!is_invariant && !is_named && item->kind != AST_ITEM_INIT) return;
   if (is_invariant && (is_extension(block) || decl->kind == DECL_TRAIT)) {
-    diag_error(checker->diags, item->name.span,
-               "an `invariant` belongs in the declaration of a struct, an enum or a class");
+    diag_error(
+        checker->diags, item->name.span,
+        "an `invariant` belongs in the declaration of a struct, an enum, a class or an actor");
     return;
   }
   Function *member = signature_new_function(checker, block->scope.module, item);
@@ -357,10 +362,15 @@ static void add_member(Checker *checker, MemberBlock *block, const AstItem *item
   member->info->block = block;
   member->info->scope = block->scope;
   signature_read(checker, member);
+  actors_check_member(checker, member);
   if (is_invariant) {
     VEC_PUSH(checker->arena, &decl->invariants, member);
-  } else {
+  } else if (is_named) {
     add_method(checker, decl, member);
+  } else if (decl->init) {
+    checker_report_duplicate(checker, "the block", item->name, decl->init->span);
+  } else {
+    decl->init = member;
   }
 }
 

@@ -1,4 +1,5 @@
 #include "check/impls.h"
+#include "check/actors.h"
 #include "check/members.h"
 #include "check/signature.h"
 #include "check/traits.h"
@@ -149,7 +150,8 @@ static uint32_t own_parameter_count(const Function *function) {
 
 static bool have_same_shape(const Function *a, const Function *b) {
   bool is_same_kind = (a->kind == FUNCTION_CONSTANT) == (b->kind == FUNCTION_CONSTANT) &&
-                      (a->kind == FUNCTION_LEMMA) == (b->kind == FUNCTION_LEMMA);
+                      (a->kind == FUNCTION_LEMMA) == (b->kind == FUNCTION_LEMMA) &&
+                      a->is_behaviour == b->is_behaviour;
   return is_same_kind && a->has_self == b->has_self && a->parameters.count == b->parameters.count &&
          own_parameter_count(a) == own_parameter_count(b);
 }
@@ -161,10 +163,13 @@ static bool have_same_types(Inference *inference, const Function *wanted, TypeVe
     const Local *a = wanted->parameters.items[i].local;
     const Local *b = given->parameters.items[i].local;
     if (a->is_inout != b->is_inout) return false;
-    if (!infer_unify(inference, types_substitute(arena, a->type, wanted_list),
-                     types_substitute(arena, b->type, given_list))) {
-      return false;
+    Type *offered = types_substitute(arena, a->type, wanted_list);
+    Type *asked = types_substitute(arena, b->type, given_list);
+    if (wanted->is_behaviour) {
+      offered = actors_weaken_to_tags(inference->checker, offered,
+                                      wanted->parameters.items[i].capabilities, asked);
     }
+    if (!infer_unify(inference, offered, asked)) return false;
   }
   Type *result = types_substitute(arena, wanted->result, wanted_list);
   if (!given->result) given->result = result; // a constant with no written type
@@ -263,6 +268,7 @@ static bool fill_method(Checker *checker, const Claim *claim, Function *wanted) 
     claim->impl->methods.items[wanted->method_index] = given;
     if (given->owner->kind != DECL_TRAIT) given->info->implements = wanted;
     wanted->info->is_replaced = true;
+    actors_check_capabilities(checker, wanted, given);
     return true;
   }
   // The library's traits bring many names, such as `take` and `max`, that a type may use otherwise.
@@ -316,7 +322,7 @@ static bool is_plain_iter(const Function *iter) {
 static void add_iterable(Checker *checker, TypeDecl *decl) {
   Arena *arena = checker->arena;
   const KnownDecls *known = &checker->known;
-  if (traits_find_impl(decl, known->iterable)) return;
+  if (decl->is_actor || traits_find_impl(decl, known->iterable)) return;
   const char *name = known->iterable->methods.items[0]->name;
   Function *iter = decl->kind == DECL_TRAIT ? NULL : table_get_pointer(&decl->info->methods, name);
   if (iter && !is_plain_iter(iter)) iter = NULL;

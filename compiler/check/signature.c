@@ -1,5 +1,6 @@
 #include "check/signature.h"
 #include "check/annotation.h"
+#include "check/capabilities.h"
 #include "check/traits.h"
 #include "check/types.h"
 #include <string.h>
@@ -31,8 +32,7 @@ static void report_misplaced(Checker *checker, const AstAttribute *attribute) {
 }
 
 static void refuse_foreign(Checker *checker, const AstModifiers *modifiers) {
-  if (modifiers->is_extern || modifiers->is_export)
-    checker_refuse(checker, FEATURE_C, modifiers->span);
+  if (modifiers->is_extern || modifiers->is_export) checker_refuse_c(checker, modifiers->span);
 }
 
 void signature_check_plain_modifiers(Checker *checker, const AstItem *item) {
@@ -83,7 +83,7 @@ static void report_unknown_attribute(Checker *checker, const AstAttribute *attri
 static void read_attribute(Checker *checker, Function *function, const AstAttribute *attribute) {
   if (function->module->is_std && read_library_attribute(function, attribute)) return;
   if (is_named(attribute, "link")) {
-    checker_refuse(checker, FEATURE_C, attribute->span);
+    checker_refuse_c(checker, attribute->span);
     return;
   }
   if (is_named(attribute, "inline")) {
@@ -127,12 +127,31 @@ static void add_self(Checker *checker, Function *function, Span span, bool is_in
     type = checker->error;
   }
   function->has_self = function->owner != NULL;
+  // An actor's fields are changed through the reference, which itself stays as it is.
+  if (function->owner && function->owner->is_actor) {
+    function->info->changes_actor = is_inout || function->is_behaviour;
+    is_inout = false;
+  }
   add_parameter(checker, function, (AstName){checker_name(checker, "self"), span}, type, is_inout);
+}
+
+// All of a behaviour's signature must be fit to cross, with or without `val`. The rules see to
+// that.
+static TypeScope scope_with_capabilities(Checker *checker, Function *function) {
+  TypeScope scope = function->info->scope;
+  scope.shared =
+      function->is_behaviour ? ARENA_NEW(checker->arena, BoundVec) : &function->info->needs;
+  return scope;
 }
 
 static void read_parameters(Checker *checker, Function *function, const AstFunction *written) {
   FunctionInfo *info = function->info;
-  if (written->has_self) add_self(checker, function, written->self_span, written->is_self_inout);
+  if (written->has_self) {
+    add_self(checker, function, written->self_span, written->is_self_inout);
+  } else if (function->is_behaviour) {
+    add_self(checker, function, function->span, false);
+  }
+  TypeScope scope = scope_with_capabilities(checker, function);
   Table names = {0};
   VEC_EACH (i, written->parameters) {
     const AstField *parameter = &written->parameters.items[i];
@@ -141,9 +160,13 @@ static void read_parameters(Checker *checker, Function *function, const AstFunct
       checker_report_duplicate(checker, "the parameter", parameter->name, first->name.span);
     table_put_pointer(checker->arena, &names, parameter->name.text, (void *)parameter);
     bool is_inout = false;
-    Type *type = annotation_resolve_parameter(checker, &info->scope, parameter->type, &is_inout);
+    Type *type = annotation_resolve_parameter(checker, &scope, parameter->type, &is_inout);
     annotation_add_needs(checker, type, parameter->type->span, &info->needs);
     add_parameter(checker, function, parameter->name, type, is_inout);
+    if (!type->has_error) {
+      VEC_LAST(function->parameters).capabilities =
+          annotation_find_capabilities(checker, &scope, parameter->type);
+    }
     if (is_inout && parameter->default_value) {
       diag_error(checker->diags, parameter->default_value->span,
                  "the `inout` parameter `%s` cannot have a default", parameter->name.text);
@@ -152,7 +175,9 @@ static void read_parameters(Checker *checker, Function *function, const AstFunct
 }
 
 static void read_result(Checker *checker, Function *function, const AstType *written) {
-  function->result = annotation_resolve(checker, &function->info->scope, written);
+  TypeScope scope =
+      function->is_behaviour ? scope_with_capabilities(checker, function) : function->info->scope;
+  function->result = annotation_resolve(checker, &scope, written);
   annotation_add_needs(checker, function->result, written->span, &function->info->needs);
   function->has_errors |= function->result->has_error;
 }
@@ -169,10 +194,7 @@ static void check_body_presence(Checker *checker, const Function *function) {
 static void read_function(Checker *checker, Function *function, const AstFunction *written) {
   FunctionInfo *info = function->info;
   if (written->kind == AST_FUNCTION_LEMMA) function->kind = FUNCTION_LEMMA;
-  if (written->kind == AST_FUNCTION_BEHAVIOUR) {
-    checker_refuse(checker, FEATURE_ACTORS, function->span);
-    function->has_errors = true;
-  }
+  function->is_behaviour = written->kind == AST_FUNCTION_BEHAVIOUR;
   check_body_presence(checker, function);
   annotation_add_parameters(checker, &info->scope, &written->generics);
   annotation_add_bounds(checker, &info->scope, &written->generics, &info->demands);
@@ -235,6 +257,8 @@ void signature_read(Checker *checker, Function *function) {
     add_self(checker, function, item->name.span, false);
     function->result = checker_scalar(checker, SCALAR_BOOL);
   } else {
+    function->is_behaviour = item->kind == AST_ITEM_INIT;
+    if (function->is_behaviour) add_self(checker, function, item->name.span, false);
     function->result = checker->unit;
   }
   function->type_parameter_count = info->scope.parameters.count;
@@ -246,6 +270,16 @@ bool signature_has_body(const Function *function) {
   const AstItem *item = function->info->item;
   return item->kind != AST_ITEM_FUNCTION || item->function.body ||
          function->kind == FUNCTION_INTRINSIC || function->kind == FUNCTION_NATIVE;
+}
+
+Reply signature_reply(const Checker *checker, const Function *behaviour) {
+  if (types_is_unit(behaviour->result)) return REPLY_NONE;
+  return types_is(behaviour->result, checker->known.promise) ? REPLY_PROMISE : REPLY_VALUE;
+}
+
+static const char *keyword_of(const Function *function) {
+  if (function->is_behaviour) return "be";
+  return function->kind == FUNCTION_LEMMA ? "lemma" : "fn";
 }
 
 static void show_generics(Text *out, const Function *function) {
@@ -270,18 +304,20 @@ const char *signature_show(Checker *checker, const Function *function, TypeVec a
     return arena_format(arena, "const %s: %s", function->name, types_show(arena, result));
   }
   Text out = {.arena = arena};
-  text_format(&out, "%s %s", function->kind == FUNCTION_LEMMA ? "lemma" : "fn", function->name);
+  text_format(&out, "%s %s", keyword_of(function), function->name);
   show_generics(&out, function);
   text_add(&out, "(");
-  VEC_EACH (i, function->parameters) {
+  uint32_t first = function->is_behaviour;
+  for (uint32_t i = first; i < function->parameters.count; i++) {
     const Local *local = function->parameters.items[i].local;
     const char *inout = local->is_inout ? "inout " : "";
     if (i == 0 && function->has_self) {
       text_format(&out, "%sself", inout);
       continue;
     }
-    text_format(&out, "%s%s: %s%s", i > 0 ? ", " : "", local->name, inout,
-                types_show(arena, types_substitute(arena, local->type, arguments)));
+    Type *type = types_substitute(arena, local->type, arguments);
+    text_format(&out, "%s%s: %s%s", i > first ? ", " : "", local->name, inout,
+                capabilities_show(arena, type, function->parameters.items[i].capabilities));
   }
   text_add(&out, ")");
   if (!types_is_unit(result)) text_format(&out, " -> %s", types_show(arena, result));

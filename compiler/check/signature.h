@@ -10,6 +10,12 @@ Function *signature_new_function(Checker *checker, Module *module, const AstItem
 void signature_read(Checker *checker, Function *function);
 // Whether a call gives it a body to run, not just a name to look up in an implementation.
 bool signature_has_body(const Function *function);
+typedef enum {
+  REPLY_NONE,
+  REPLY_VALUE,   // the sender gets a promise of the result
+  REPLY_PROMISE, // the result is a promise, and the sender gets one that follows it
+} Reply;
+Reply signature_reply(const Checker *checker, const Function *behaviour);
 // As written in a declaration, with `arguments` for its type parameters.
 const char *signature_show(Checker *checker, const Function *function, TypeVec arguments);
 void signature_check_main(Checker *checker);

@@ -48,10 +48,7 @@ static Symbol symbol_for(const AstItem *item, SymbolKind kind) {
 
 static void add_type(Checker *checker, Module *module, const AstItem *item) {
   if (item->decl.kind == AST_DECL_EXTEND) return;
-  bool is_actor = item->decl.kind == AST_DECL_ACTOR || item->decl.kind == AST_DECL_ACTOR_TRAIT;
-  if (is_actor) checker_refuse(checker, FEATURE_ACTORS, item->name.span);
-  if (!add_symbol(checker, module, symbol_for(item, is_actor ? SYMBOL_ERROR : SYMBOL_TYPE))) return;
-  if (is_actor) return;
+  if (!add_symbol(checker, module, symbol_for(item, SYMBOL_TYPE))) return;
   TypeDecl *decl = declare_type(checker, module, item);
   VEC_LAST(module->symbols)->decl = decl;
   add_variants(checker, module, decl);
@@ -117,6 +114,9 @@ static bool find_known_decls(Checker *checker) {
       {"BigInt", &known->big_int},
       {"Error", &known->error},
       {"Format", &known->format},
+      {"Promise", &known->promise},
+      {"Tag", &known->tag},
+      {"Actor", &known->actor},
       {"Range", &known->range},
       {"RangeInclusive", &known->range_inclusive},
       {"RangeFrom", &known->range_from},
@@ -276,9 +276,8 @@ void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggest
 }
 
 bool symbols_refuse_reserved(Checker *checker, AstName name) {
-  bool is_promise = strcmp(name.text, "Promise") == 0 || strcmp(name.text, "Resolver") == 0;
-  if (!is_promise && strcmp(name.text, "Ptr") != 0) return false;
-  checker_refuse(checker, is_promise ? FEATURE_ACTORS : FEATURE_C, name.span);
+  if (strcmp(name.text, "Ptr") != 0) return false;
+  checker_refuse_c(checker, name.span);
   return true;
 }
 

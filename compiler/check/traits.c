@@ -86,6 +86,11 @@ bool traits_is_derived(const Checker *checker, const TypeDecl *trait) {
          trait == known->show || trait == known->send;
 }
 
+bool traits_comes_with_actors(const Checker *checker, const TypeDecl *trait) {
+  const KnownDecls *known = &checker->known;
+  return trait == known->actor || (traits_is_derived(checker, trait) && trait != known->ord);
+}
+
 static bool is_product(const KnownDecls *known, const TypeDecl *trait) {
   return trait == known->mul || trait == known->div;
 }
@@ -273,6 +278,7 @@ static bool meet_named(Search *search, Goal goal) {
   const TypeDecl *decl = goal.subject->decl;
   TypeDecl *trait = goal.trait->decl;
   if (traits_is_built_in(checker, goal.subject, trait)) return meet_built_in(search, goal);
+  if (decl->is_actor && traits_comes_with_actors(checker, trait)) return true;
   if (decl->kind == DECL_TRAIT) {
     Type *inherited = traits_of_object(checker, goal.subject, trait);
     if (inherited) return !traits_find_obstacle(trait) && agree(search, goal, inherited);
@@ -297,12 +303,24 @@ static bool is_shared_by_family(const Search *search, Goal goal) {
   return is_integer ? is_integer_operator(known, trait) : is_arithmetic(known, trait);
 }
 
+static bool has_actor_bound(const Inference *inference, const Type *parameter) {
+  VEC_EACH (i, inference->assumptions) {
+    const Bound *bound = &inference->assumptions.items[i];
+    if (bound->subject->index == parameter->index && bound->trait->decl->is_actor) return true;
+  }
+  return false;
+}
+
 static bool meet_parameter(Search *search, Goal goal) {
   const Inference *inference = search->inference;
   const KnownDecls *known = &search->checker->known;
   TypeDecl *trait = goal.trait->decl;
   Type *assumed = infer_find_assumption(inference, goal.subject, trait);
   if (assumed) return agree(search, goal, assumed);
+  if (traits_comes_with_actors(search->checker, trait) &&
+      has_actor_bound(inference, goal.subject)) {
+    return true;
+  }
   if (is_shared_by_family(search, goal)) return meet_built_in(search, goal);
   if (trait == known->neg) {
     return infer_is_integer(inference, goal.subject) || infer_is_float(inference, goal.subject);
@@ -357,6 +375,7 @@ static const char *describe_lack(Checker *checker, Type *subject, Type *trait) {
                         types_show(arena, trait->arguments.items[0]));
   }
   if (decl == known->send) return arena_format(arena, "%s is not sendable (`Send`)", shown);
+  if (decl == known->actor) return arena_format(arena, "%s is not an actor", shown);
   if (decl == known->integer) return arena_format(arena, "%s is not an integer type", shown);
   if (decl == known->floating) return arena_format(arena, "%s is not a float type", shown);
   if (decl == known->iterable) {
@@ -383,7 +402,9 @@ static void hint_for_named(Checker *checker, Diag *diag, Type *subject, Type *wa
   const KnownDecls *known = &checker->known;
   TypeDecl *decl = subject->decl;
   TypeDecl *trait = wanted->decl;
-  if (decl->kind == DECL_TRAIT) {
+  if (decl->is_actor != trait->is_actor) {
+    diag_hint(diag, "an actor trait is for actors, and an ordinary trait for all other types");
+  } else if (decl->kind == DECL_TRAIT) {
     hint_for_object(checker, diag, decl, trait);
   } else if (trait == known->send) {
     diag_hint(diag, "`%s` is a class, and a class object stays with its thread", decl->name);
@@ -407,7 +428,10 @@ static void add_hint(const Search *search, Diag *diag, Goal goal) {
   const KnownDecls *known = &checker->known;
   const TypeDecl *trait = goal.trait->decl;
   if (search->implemented || trait == known->is) return;
-  if (goal.subject->kind == TYPE_PARAMETER && strcmp(goal.subject->name, "Self") == 0) {
+  if (trait == known->actor) {
+    diag_hint(diag, goal.subject->kind == TYPE_PARAMETER ? "give it an actor trait as a bound"
+                                                         : "give the reference that `spawn` made");
+  } else if (goal.subject->kind == TYPE_PARAMETER && strcmp(goal.subject->name, "Self") == 0) {
     diag_hint(diag, "make `%s` a supertrait of this trait", trait->name);
   } else if (goal.subject->kind == TYPE_PARAMETER) {
     diag_hint(diag, "add the bound `%s: %s`", goal.subject->name,
@@ -475,26 +499,40 @@ static void report(const Search *search, Goal goal) {
   add_hint(search, diag, goal);
 }
 
+// Gives the goal that failed, or one with no subject.
+static Goal find_failure(Search *search) {
+  Checker *checker = search->checker;
+  Goal goal = {search->obligation->subject, search->obligation->target, NULL};
+  for (;;) {
+    goal.subject = infer_resolve(search->inference, goal.subject);
+    search->is_endless |= ++search->steps > MOST_GOALS;
+    if (!meet(search, goal) || search->is_endless) return goal;
+    if (search->goals.count == 0) break;
+    goal = search->goals.items[--search->goals.count];
+  }
+  VEC_EACH (i, search->closed) {
+    const Text *key = &search->closed.items[i];
+    table_put(checker->arena, &checker->proved, key->bytes, key->length, checker->unit);
+  }
+  return (Goal){0};
+}
+
 static void check_bound(Inference *inference, const Obligation *obligation) {
   Search search = {.inference = inference, .checker = inference->checker, .obligation = obligation};
-  Goal goal = {obligation->subject, obligation->target, NULL};
-  for (;;) {
-    goal.subject = infer_resolve(inference, goal.subject);
-    search.is_endless |= ++search.steps > MOST_GOALS;
-    if (!meet(&search, goal) || search.is_endless) {
-      report(&search, goal);
-      infer_poison(inference, goal.trait);
-      infer_poison(inference, obligation->target);
-      return;
-    }
-    if (search.goals.count == 0) break;
-    goal = search.goals.items[--search.goals.count];
-  }
-  VEC_EACH (i, search.closed) {
-    const Text *key = &search.closed.items[i];
-    table_put(inference->arena, &search.checker->proved, key->bytes, key->length,
-              search.checker->unit);
-  }
+  Goal failure = find_failure(&search);
+  if (!failure.subject) return;
+  report(&search, failure);
+  infer_poison(inference, failure.trait);
+  infer_poison(inference, obligation->target);
+}
+
+Type *traits_find_unsendable(Checker *checker, BoundVec assumptions, Type *type) {
+  if (type->has_error || types_is_a(type, DECL_SCALAR)) return NULL;
+  Inference inference = infer_start(checker, assumptions);
+  Type *send = types_named(checker->arena, checker->known.send, (TypeVec){0});
+  Obligation obligation = {.check = check_bound, .subject = type, .target = send};
+  Search search = {.inference = &inference, .checker = checker, .obligation = &obligation};
+  return find_failure(&search).subject;
 }
 
 void traits_require(Inference *inference, Bound bound, const char *needed_by, bool is_in_contract) {

@@ -24,6 +24,10 @@ Impl *traits_find_impl(const TypeDecl *decl, const TypeDecl *trait);
 
 // `Eq`, `Ord`, `Hash`, `Show` and `Send` come from a type's parts.
 bool traits_is_derived(const Checker *checker, const TypeDecl *trait);
+// `Eq`, `Hash`, `Show`, `Send` and the library's `Actor`, which every reference to an actor has.
+bool traits_comes_with_actors(const Checker *checker, const TypeDecl *trait);
+// The part of `type` that keeps it from being sendable, or null. It reports nothing.
+Type *traits_find_unsendable(Checker *checker, BoundVec assumptions, Type *type);
 // Whether a scalar has the trait with no implementation written.
 bool traits_is_built_in(const Checker *checker, const Type *scalar, const TypeDecl *trait);
 

@@ -97,6 +97,12 @@ bool types_is_scalar(const Type *type, ScalarKind scalar) {
   return is_scalar_between(type, scalar, scalar);
 }
 
+bool types_is_actor(const Type *type) { return type->kind == TYPE_NAMED && type->decl->is_actor; }
+
+bool types_is_object(const Type *type) {
+  return types_is_a(type, DECL_CLASS) && !type->decl->is_actor;
+}
+
 bool types_is_unit(const Type *type) {
   return type->kind == TYPE_TUPLE && type->arguments.count == 0;
 }

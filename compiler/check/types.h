@@ -29,6 +29,10 @@ Type *types_follow(Type *type);
 bool types_is(const Type *type, const TypeDecl *decl);
 bool types_is_a(const Type *type, DeclKind kind);
 bool types_is_scalar(const Type *type, ScalarKind scalar);
+// An actor, or an actor trait as a type.
+bool types_is_actor(const Type *type);
+// A class that is no actor.
+bool types_is_object(const Type *type);
 bool types_is_unit(const Type *type);
 bool types_is_integer(const Type *type);
 bool types_is_signed(const Type *type);

@@ -41,6 +41,7 @@ static Expr *call_function(Body *body, const Meaning *callee, const AstArgumentV
   Function *function = callee->function;
   TypeVec list = callee->type_arguments;
   Expr *call = nodes_call(body, span, function, list, (ExprVec){0});
+  if (function->is_behaviour) actors_make_send(body, call);
   ExprVec held = {0};
   Expr *receiver = callee->value;
   if (receiver) {
@@ -48,7 +49,7 @@ static Expr *call_function(Body *body, const Meaning *callee, const AstArgumentV
     if (is_inout && needs_holding(body, receiver, function)) {
       receiver = nodes_use(body, receiver->span, nodes_hold(body, &held, "receiver", receiver));
     }
-    VEC_PUSH(body->arena, &call->call.arguments, (Argument){receiver, 0, is_inout});
+    VEC_PUSH(body->arena, &call->call.arguments, (Argument){receiver, 0, .is_inout = is_inout});
   }
   body_require_all(body, function->info->demands, list, callee->name.span, function->name);
   coerce_anticipate(body, call->type, wanted);

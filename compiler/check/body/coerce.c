@@ -94,6 +94,14 @@ static Expr *to_object(Body *body, Expr *expr, Type *found, Type *wanted) {
   return nodes_around(body, EXPR_TO_OBJECT, expr->span, wanted, expr);
 }
 
+static Expr *to_tag(Body *body, Expr *object, Type *wanted) {
+  if (!coerce_exactly(body, object->span, object->type, wanted->arguments.items[0])) {
+    return nodes_error(body, object->span);
+  }
+  return nodes_call(body, object->span, nodes_prelude_function(body, "tag_of"), wanted->arguments,
+                    NODES_LIST(body, object));
+}
+
 bool coerce_is_plain_function(const Body *body, const Expr *expr) {
   if (expr->kind == EXPR_LOCAL) return table_get_pointer(&body->plain_functions, expr->local);
   return expr->kind == EXPR_CLOSURE || expr->kind == EXPR_FUNCTION;
@@ -124,6 +132,8 @@ Expr *coerce_to(Body *body, Expr *expr, Type *wanted) {
   if (is_known && types_is_a(wanted, DECL_TRAIT) && found->decl != wanted->decl) {
     return to_object(body, expr, found, wanted);
   }
+  if (types_is_object(found) && types_is(wanted, body->known->tag))
+    return to_tag(body, expr, wanted);
   if (found->kind == TYPE_FUNCTION && wanted->kind == TYPE_FUNCTION &&
       found->is_pure != wanted->is_pure) {
     return change_purity(body, expr, found, wanted);

@@ -91,7 +91,7 @@ static bool is_hidden(const Body *body, const Field *field) {
 }
 
 static bool is_constructible(const Body *body, const Type *type) {
-  if (!types_is_a(type, DECL_STRUCT) && !types_is_a(type, DECL_CLASS)) return false;
+  if (!types_is_a(type, DECL_STRUCT) && !types_is_object(type)) return false;
   const Variant *variant = &type->decl->variants.items[0];
   VEC_EACH (i, variant->fields) {
     if (is_hidden(body, &variant->fields.items[i]) && !has_default(type->decl, variant, i)) {
@@ -120,9 +120,10 @@ static Expr *start_value(Body *body, const Meaning *meaning, Type *type, Span sp
   return nodes_construct(body, span, type, meaning->variant, (ExprVec){0});
 }
 
-static Expr *check_fields(Body *body, const Meaning *callee, Type *type,
-                          const AstArgumentVec *arguments, Span span) {
+Expr *construction_check_fields(Body *body, const Meaning *callee, Type *type,
+                                const AstArgumentVec *arguments, Span span) {
   Expr *expr = start_value(body, callee, type, span);
+  if (type->decl->is_actor) actors_make_spawn(body, expr);
   ArgumentShape shape = shape_of_fields(body, type, callee->variant);
   bool fits = arguments_check(body, &shape, arguments, span, &expr->construct.arguments);
   return fits ? expr : nodes_error(body, span);
@@ -135,6 +136,8 @@ static void report_no_constructor(Body *body, const Meaning *meaning, Type *type
     diag_hint(diag, "name a variant, as in `%s.%s`", name, type->decl->variants.items[0].name);
   } else if (types_is_a(type, DECL_TRAIT)) {
     diag_hint(diag, "it is a trait; make a value of a type that implements it");
+  } else if (types_is_actor(type)) {
+    diag_hint(diag, "it is an actor; start one with `spawn %s(...)`", name);
   } else if (types_is(type, body->known->array)) {
     diag_hint(diag, "write `[a, b]`, `Array.filled(length, value)` or `items.collect()`");
   } else if (types_is(type, body->known->string)) {
@@ -146,7 +149,9 @@ Expr *construction_check(Body *body, const Meaning *callee, const AstArgumentVec
                          Span span, Type *wanted) {
   Type *type = body_current(body, callee->type);
   coerce_anticipate(body, type, wanted);
-  if (callee->kind == MEANING_VARIANT) return check_fields(body, callee, type, arguments, span);
+  if (callee->kind == MEANING_VARIANT) {
+    return construction_check_fields(body, callee, type, arguments, span);
+  }
   if (is_conversion_target(body, type)) return check_conversion(body, type, arguments, span);
   if (types_is(type, body->known->big_int) && is_wide_literal(arguments)) {
     return expression_check(body, arguments->items[0].value, type);
@@ -162,7 +167,9 @@ Expr *construction_check(Body *body, const Meaning *callee, const AstArgumentVec
   if (arguments->count == 0 && types_is(type, body->known->string)) {
     return nodes_string(body, span, (AstString){"", 0});
   }
-  if (is_constructible(body, type)) return check_fields(body, callee, type, arguments, span);
+  if (is_constructible(body, type)) {
+    return construction_check_fields(body, callee, type, arguments, span);
+  }
   report_no_constructor(body, callee, type);
   return arguments_abandon(body, arguments, span);
 }
@@ -196,7 +203,7 @@ static Expr *as_function(Body *body, const Meaning *meaning, Type *type) {
   ArgumentShape shape = shape_of_fields(body, type, meaning->variant);
   VEC_EACH (i, shape.slots) {
     if (shape.slots.items[i].is_closed) continue;
-    Argument field = {add_parameter(body, closure, shape.slots.items[i].type), i, false};
+    Argument field = {add_parameter(body, closure, shape.slots.items[i].type), .position = i};
     VEC_PUSH(body->arena, &value->construct.arguments, field);
   }
   return close_over(body, closure, value);

@@ -14,10 +14,8 @@ static Expr *check_unary(Body *body, const AstExpr *written, Type *wanted) {
               "remove the `&`: there are no references, and passing a value costs no copy");
     expression_check_orphan(body, written->unary.operand);
     return nodes_error(body, written->span);
-  case AST_UNARY_CONSUME:
-  case AST_UNARY_AWAIT:
-    checker_refuse(body->checker, FEATURE_ACTORS, written->span);
-    return nodes_error(body, written->span);
+  case AST_UNARY_CONSUME: return actors_check_consume(body, written);
+  case AST_UNARY_AWAIT: return actors_check_await(body, written);
   }
   UNREACHABLE("corrupt unary operator");
 }
@@ -53,10 +51,8 @@ static Expr *check_form(Body *body, const AstExpr *written, Type *wanted) {
   case AST_EXPR_RETURN: return jumps_check_return(body, written);
   case AST_EXPR_BREAK:
   case AST_EXPR_CONTINUE: return jumps_check_loop_exit(body, written);
-  case AST_EXPR_SPAWN:
-  case AST_EXPR_RECOVER:
-    checker_refuse(body->checker, FEATURE_ACTORS, span);
-    return nodes_error(body, span);
+  case AST_EXPR_SPAWN: return actors_check_spawn(body, written, wanted);
+  case AST_EXPR_RECOVER: return actors_check_recover(body, written, wanted);
   case AST_EXPR_QUANTIFIER: return contracts_check_quantifier(body, written);
   case AST_EXPR_ASSIGN: return blocks_check_assignment(body, written);
   case AST_EXPR_ASSERT:

@@ -16,7 +16,8 @@ Expr *expression_check_statement(Body *body, const AstExpr *written);
 // Looks for the mistakes of its own in a part of something that was found wrong. Null is allowed.
 void expression_check_orphan(Body *body, const AstExpr *written);
 
-// Converts to a trait type or to or from a `pure fn` if that is needed, and reports a mismatch.
+// Converts to a trait type, to a tag, or to or from a `pure fn` if that is needed, and reports a
+// mismatch.
 Expr *coerce_to(Body *body, Expr *expr, Type *wanted);
 // With no conversion. False after reporting a mismatch.
 bool coerce_exactly(Body *body, Span span, Type *found, Type *wanted);
@@ -47,6 +48,14 @@ Expr *operators_check_binary(Body *body, const AstExpr *written);
 Expr *operators_check_compound(Body *body, const AstExpr *written);
 
 Expr *calls_check(Body *body, const AstExpr *written, Type *wanted);
+
+// These turn a call of a behaviour, and a construction of an actor, into what they are.
+void actors_make_send(Body *body, Expr *call);
+void actors_make_spawn(Body *body, Expr *construction);
+Expr *actors_check_spawn(Body *body, const AstExpr *written, Type *wanted);
+Expr *actors_check_consume(Body *body, const AstExpr *written);
+Expr *actors_check_recover(Body *body, const AstExpr *written, Type *wanted);
+Expr *actors_check_await(Body *body, const AstExpr *written);
 
 Expr *closures_check(Body *body, const AstExpr *written, Type *wanted);
 

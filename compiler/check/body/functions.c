@@ -103,6 +103,7 @@ static void check_item(Body *body, const AstItem *item) {
     bind_parameters(body);
     function->body = contracts_check(body, item->body, function->result);
   } else {
+    bind_parameters(body);
     function->body = check_code(body, item->body);
   }
 }

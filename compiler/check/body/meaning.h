@@ -58,6 +58,9 @@ Expr *calls_apply(Body *body, const Meaning *callee, const AstArgumentVec *argum
                   Type *wanted);
 Expr *construction_check(Body *body, const Meaning *callee, const AstArgumentVec *arguments,
                          Span span, Type *wanted);
+// `type` is the callee's, as far as it is known. It may be an actor.
+Expr *construction_check_fields(Body *body, const Meaning *callee, Type *type,
+                                const AstArgumentVec *arguments, Span span);
 // A variant or a type with no call: a value if it has no fields, and otherwise a function.
 Expr *construction_as_value(Body *body, const Meaning *meaning, Type *wanted);
 

@@ -53,7 +53,7 @@ Expr *nodes_construct(Body *body, Span span, Type *type, uint32_t variant, ExprV
   Expr *expr = nodes_new(body, EXPR_CONSTRUCT, span, type);
   expr->construct.variant = variant;
   VEC_EACH (i, fields) {
-    VEC_PUSH(body->arena, &expr->construct.arguments, (Argument){fields.items[i], i, false});
+    VEC_PUSH(body->arena, &expr->construct.arguments, (Argument){fields.items[i], .position = i});
   }
   return expr;
 }
@@ -96,7 +96,8 @@ Expr *nodes_call(Body *body, Span span, Function *function, TypeVec type_argumen
   expr->call.callee = nodes_callee(body, function, type_arguments);
   VEC_EACH (i, values) {
     bool is_inout = function->parameters.items[i].local->is_inout;
-    VEC_PUSH(body->arena, &expr->call.arguments, (Argument){values.items[i], i, is_inout});
+    VEC_PUSH(body->arena, &expr->call.arguments,
+             (Argument){values.items[i], i, .is_inout = is_inout});
   }
   return expr;
 }

@@ -169,6 +169,7 @@ static const TypeDecl *find_stand_in(const Instances *instances, const TypeDecl 
 void dispatch_survey_derived(Instances *instances, Instance *derived) {
   const TypeDecl *trait = derived->function->owner;
   Type *self = derived->type_arguments.items[0];
+  if (types_is_actor(self)) return;
   const TypeDecl *stand_in = find_stand_in(instances, trait, self);
   bool is_comparison =
       trait == instances->eq || trait == instances->ord || trait == instances->hash;

@@ -30,7 +30,7 @@ void sendable_survey(Instances *instances, Instance *contents) {
       InstanceKey key = contents_key(instances, type->arguments.items[index]);
       instances_link(instances, contents, key, contents->origin->span);
     }
-  } else if (type->kind == TYPE_NAMED) {
+  } else if (type->kind == TYPE_NAMED && !type->decl->is_actor) {
     bool extends_send = dispatch_trait_list(instances, type, instances->send).count > 0;
     if (extends_send || table_get_pointer(&instances->rules->endless_decls, type->decl)) return;
     if (type->decl->kind == DECL_CLASS || type->decl->kind == DECL_TRAIT) {
