@@ -125,7 +125,7 @@ enum { PROBED_PAGES = 4 };
 GC_NOINLINE UNSANITIZED static void probe_stack(void) {
   volatile char pages[PROBED_PAGES * GC_PAGE_SIZE];
   for (size_t page = PROBED_PAGES; page-- > 0;) pages[page * GC_PAGE_SIZE] = 0;
-  (void)pages[0];
+  __asm__ volatile("" : : "r"(pages)); // or clang keeps only the bytes that are written
 }
 
 GC_NOINLINE static void call_below_spills(Stack *stack, void (*function)(void *), void *argument) {
