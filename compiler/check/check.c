@@ -28,6 +28,6 @@ Program *check_program(Arena *arena, Diags *diags, const char *main_path, const 
   VEC_EACH (i, program->decls) functions_check_fields(&checker, program->decls.items[i]);
   VEC_EACH (i, program->functions) functions_check(&checker, program->functions.items[i]);
   if (diag_error_count(diags) == 0) symbols_warn_of_unused_imports(&checker);
-  rules_check_program(arena, diags, program);
+  rules_check_program(&checker);
   return program;
 }

@@ -144,8 +144,8 @@ struct Local {
   bool is_ghost;
 };
 
-// Where `iso` is written in a parameter's type. Null stands for a type with none in it. `val` is the
-// default and leaves no trace, and `tag C` is the prelude's type `Tag[C]`.
+// Where `iso` is written in a parameter's type. Null stands for a type with none in it. `val` is
+// the default and leaves no trace, and `tag C` is the prelude's type `Tag[C]`.
 typedef struct Capabilities Capabilities;
 struct Capabilities {
   bool is_iso;                   // this whole position is
@@ -392,6 +392,8 @@ struct Expr {
       Expr *value;
       Expr *otherwise; // may be null; does not finish
       bool is_ghost;
+      bool has_written_type;
+      Capabilities *capabilities; // of that type
     } let;
     struct {
       Expr *place, *value;

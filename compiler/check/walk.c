@@ -1,4 +1,5 @@
 #include "check/walk.h"
+#include <string.h>
 
 typedef struct {
   ExprVisitor *visit;
@@ -125,11 +126,11 @@ void walk_children(const Expr *expr, ExprVisitor *visitor, void *context) {
   }
 }
 
-static void visit_bindings(const Pattern *pattern, LocalVisitor *visit, void *context) {
+void walk_pattern_locals(const Pattern *pattern, LocalVisitor *visit, void *context) {
   if (!pattern) return;
   if (pattern->kind == PATTERN_BIND) visit(context, pattern->local);
   VEC_EACH (index, pattern->children) {
-    visit_bindings(pattern->children.items[index], visit, context);
+    walk_pattern_locals(pattern->children.items[index], visit, context);
     if (pattern->kind == PATTERN_OR) break;
   }
 }
@@ -137,20 +138,20 @@ static void visit_bindings(const Pattern *pattern, LocalVisitor *visit, void *co
 void walk_declared_locals(const Expr *expr, LocalVisitor *visit, void *context) {
   ExprKind kind = expr->kind;
   if (kind == EXPR_LET) {
-    visit_bindings(expr->let.pattern, visit, context);
+    walk_pattern_locals(expr->let.pattern, visit, context);
   } else if (kind == EXPR_WHILE || kind == EXPR_FOR_RANGE || kind == EXPR_FOR_INOUT) {
-    visit_bindings(expr->loop.pattern, visit, context);
+    walk_pattern_locals(expr->loop.pattern, visit, context);
   } else if (kind == EXPR_CLOSURE) {
     VEC_EACH (index, expr->closure.parameters)
       visit(context, expr->closure.parameters.items[index]);
   } else if (kind == EXPR_MATCH) {
     VEC_EACH (index, expr->match.arms) {
-      visit_bindings(expr->match.arms.items[index].pattern, visit, context);
+      walk_pattern_locals(expr->match.arms.items[index].pattern, visit, context);
     }
   } else if (kind == EXPR_QUANTIFIER) {
     VEC_EACH (index, expr->quantifier.binders) {
       const Binder *binder = &expr->quantifier.binders.items[index];
-      visit_bindings(binder->pattern, visit, context);
+      walk_pattern_locals(binder->pattern, visit, context);
       if (binder->iterator) visit(context, binder->iterator);
     }
   }
@@ -187,6 +188,17 @@ Local *walk_place_root(const Expr *place) {
     if (place->kind == EXPR_LOCAL) return place->local;
   }
   return NULL;
+}
+
+bool walk_is_actor_self(const Expr *expr) {
+  if (expr->kind != EXPR_LOCAL || strcmp(expr->local->name, "self") != 0) return false;
+  const Type *type = expr->local->type;
+  return type->kind == TYPE_NAMED && type->decl->is_actor;
+}
+
+const Expr *walk_actor_field(const Expr *place) {
+  while (place && !walk_is_class_field(place)) place = walk_place_base(place);
+  return place && walk_is_actor_self(place->field.base) ? place : NULL;
 }
 
 // What an expression does with locals. Each table is a set.
@@ -239,7 +251,8 @@ static ExprVec take_call_census(Arena *arena, Census *census, const Expr *call) 
   VEC_EACH (index, call->call.arguments) {
     Argument argument = call->call.arguments.items[index];
     Local *root = argument.is_inout ? walk_place_root(argument.value) : NULL;
-    if (root && !table_get_pointer(&inner.is_changed, root)) {
+    bool is_actor_state = argument.is_inout && walk_actor_field(argument.value);
+    if (is_actor_state || (root && !table_get_pointer(&inner.is_changed, root))) {
       VEC_PUSH(arena, &lent_places, argument.value);
     } else {
       take_census(census, argument.value);

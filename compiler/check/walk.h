@@ -11,6 +11,7 @@ typedef void LocalVisitor(void *context, Local *local);
 // Each local that `expr` itself declares, leaving out those of its subexpressions. The alternatives
 // of an or-pattern count once.
 void walk_declared_locals(const Expr *expr, LocalVisitor *visit, void *context);
+void walk_pattern_locals(const Pattern *pattern, LocalVisitor *visit, void *context);
 
 // Each place that `expr` itself assigns or lends `inout`, leaving out those of its subexpressions.
 void walk_changed_places(const Expr *expr, ExprVisitor *visit, void *context);
@@ -24,10 +25,15 @@ bool walk_is_class_field(const Expr *place);
 // The local that a place starts from, or null if the place lies in a class object or a temporary.
 Local *walk_place_root(const Expr *place);
 
+// Whether it is `self` inside an actor.
+bool walk_is_actor_self(const Expr *expr);
+// The `self.field` of an actor that a place lies in, with no class object between them. Or null.
+const Expr *walk_actor_field(const Expr *place);
+
 // What a fork's branch takes from the function around it.
 typedef struct {
-  // `inout` arguments of a branch that is a call, whose roots it changes in no other way. The
-  // forker opens these before the branches start.
+  // `inout` arguments of a branch that is a call, whose roots it changes in no other way, or that
+  // lie in its actor's fields. The forker opens these before the branches start.
   ExprVec lent_places;
   LocalVec lent_locals; // every other outer local that it changes
   // The outer locals that it only reads, outside `lent_places`. The root of a lent place is among

@@ -78,6 +78,11 @@ Expr *actors_check_spawn(Body *body, const AstExpr *written, Type *wanted) {
 
 Expr *actors_check_consume(Body *body, const AstExpr *written) {
   Expr *operand = expression_check(body, written->unary.operand, NULL);
+  if (walk_is_actor_self(operand)) {
+    diag_hint(diag_error(body->diags, written->span, "an actor cannot consume `self`"),
+              "remove `consume`: a reference to an actor is sendable");
+    return operand;
+  }
   if (operand->kind == EXPR_LOCAL) {
     return nodes_around(body, EXPR_CONSUME, written->span, operand->type, operand);
   }

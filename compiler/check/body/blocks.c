@@ -1,4 +1,5 @@
 // Blocks, and the statements that bind or assign: `let`, `defer`, nested items and `=`.
+#include "check/annotation.h"
 #include "check/body/forms.h"
 #include "check/body/functions.h"
 #include "check/signature.h"
@@ -66,9 +67,21 @@ static void note_plain_function(Body *body, const Pattern *pattern, const Expr *
   table_put_pointer(body->arena, &body->plain_functions, pattern->local, pattern->local);
 }
 
+static Type *read_variable_type(Body *body, const AstType *written) {
+  BoundVec shared = {0};
+  TypeScope scope = body->scope;
+  scope.shared = &shared;
+  Type *type = annotation_resolve(body->checker, &scope, written);
+  body_require_needs(body, type, written->span);
+  VEC_EACH (i, shared) {
+    body_require(body, shared.items[i].subject, shared.items[i].trait, shared.items[i].span, "val");
+  }
+  return type;
+}
+
 static Expr *check_let(Body *body, const AstExpr *written) {
   bool is_ghost = written->let.is_ghost;
-  Type *type = written->let.type ? body_read_type(body, written->let.type) : NULL;
+  Type *type = written->let.type ? read_variable_type(body, written->let.type) : NULL;
   Expr *value = is_ghost ? contracts_check(body, written->let.value, type)
                          : expression_check(body, written->let.value, type);
   if (!type) type = nodes_diverges(value) ? body_fresh(body) : value->type;
@@ -83,6 +96,11 @@ static Expr *check_let(Body *body, const AstExpr *written) {
   let->span = written->span;
   let->let.otherwise = otherwise;
   let->let.is_ghost = is_ghost;
+  let->let.has_written_type = written->let.type != NULL;
+  if (written->let.type && !type->has_error) {
+    let->let.capabilities =
+        annotation_find_capabilities(body->checker, &body->scope, written->let.type);
+  }
   return let;
 }
 

@@ -54,3 +54,10 @@ bool rules_is_ghost_code(const Expr *expr) {
   if (expr->kind == EXPR_CALL) return expr->call.callee.function->kind == FUNCTION_LEMMA;
   return expr->kind == EXPR_ASSUME || (expr->kind == EXPR_ASSERT && asserts_about_ghost(expr));
 }
+
+bool rules_is_promise_action(const Rules *rules, const Expr *parent, const Expr *child) {
+  if (parent->kind != EXPR_CALL || child->kind != EXPR_CLOSURE) return false;
+  const Function *callee = parent->call.callee.function;
+  return callee->owner == rules->checker->known.promise && callee->has_self &&
+         callee->module->is_std;
+}

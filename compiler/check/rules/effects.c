@@ -1,8 +1,6 @@
 // Effects spread breadth first, so the chain of causes that explains one is as short as can be.
 #include "check/rules/instances.h"
 
-enum { LATENCY = EFFECT_LATENT_INPUT_OUTPUT - EFFECT_INPUT_OUTPUT };
-
 typedef struct {
   Instance *instance;
   Effect effect;
@@ -19,18 +17,32 @@ static bool must_be_pure(const Instances *instances, const Instance *instance) {
   return kind == INSTANCE_BRANCH || kind == INSTANCE_CONTRACT || kind == INSTANCE_PURE_VALUE;
 }
 
+static bool is_either_form(Effect effect, Effect plain) {
+  return effect == plain || effect == effects_latent(plain);
+}
+
 // The effect that code gets from a link to the instance, or EFFECT_COUNT for none.
 static Effect passed_on(const Instances *instances, Finding finding) {
   InstanceKind kind = finding.instance->kind;
   Effect effect = finding.effect;
-  if (effect == EFFECT_INPUT_OUTPUT && must_be_pure(instances, finding.instance)) {
+  bool is_impure =
+      effect == EFFECT_INPUT_OUTPUT || effect == EFFECT_AWAITS || effect == EFFECT_KEEPS_CLOSURE;
+  if (is_impure && must_be_pure(instances, finding.instance)) return EFFECT_COUNT;
+  // A behaviour runs apart from its sender, and an actor's method gets its own error for `await`.
+  if (instances_is_turn(finding.instance) &&
+      (finding.instance->function->is_behaviour || is_either_form(effect, EFFECT_AWAITS))) {
     return EFFECT_COUNT;
   }
   if (kind != INSTANCE_CALLABLE && kind != INSTANCE_PURE_VALUE) return effect;
   if (effect == EFFECT_CALLS_VALUE) return EFFECT_COUNT;
   // No impure closure gets out of a pure one.
   if (effect == EFFECT_LATENT_INPUT_OUTPUT && kind == INSTANCE_PURE_VALUE) return EFFECT_COUNT;
-  return effect < EFFECT_LATENT_INPUT_OUTPUT ? (Effect)(effect + LATENCY) : effect;
+  return effect < EFFECT_LATENT_INPUT_OUTPUT ? effects_latent(effect) : effect;
+}
+
+bool effects_passes_on(const Instances *instances, Instance *instance, Effect effect) {
+  return effects_has(instance, effect) &&
+         passed_on(instances, (Finding){instance, effect}) != EFFECT_COUNT;
 }
 
 void effects_spread(Instances *instances) {
@@ -57,6 +69,6 @@ void effects_spread(Instances *instances) {
 }
 
 bool effects_may_have(const Instance *instance, Effect effect) {
-  bool is_latent = effects_has(instance, (Effect)(effect + LATENCY));
+  bool is_latent = effects_has(instance, effects_latent(effect));
   return effects_has(instance, effect) || (is_latent && effects_has(instance, EFFECT_CALLS_VALUE));
 }

@@ -173,11 +173,16 @@ static void survey(Instances *instances, Instance *instance) {
   case INSTANCE_DERIVED: dispatch_survey_derived(instances, instance); break;
   case INSTANCE_DISPATCHER: dispatch_survey_dispatcher(instances, instance); break;
   case INSTANCE_CONTENTS: sendable_survey(instances, instance); break;
+  case INSTANCE_MESSAGE:
+    effects_add(instance, EFFECT_INPUT_OUTPUT);
+    if (instance->expr->kind == EXPR_AWAIT) effects_add(instance, EFFECT_AWAITS);
+    break;
   case INSTANCE_FUNCTION:
   case INSTANCE_DEFAULT:
   case INSTANCE_CALLABLE:
   case INSTANCE_PURE_VALUE:
   case INSTANCE_BRANCH:
+  case INSTANCE_RECOVER:
   case INSTANCE_CONTRACT: survey_code(instances, instance); break;
   }
 }
@@ -236,6 +241,11 @@ bool instances_replaces_derived(const Instances *instances, const Function *func
     if (is_derived && duty->method->method_index == 0) return true;
   }
   return false;
+}
+
+bool instances_is_turn(const Instance *instance) {
+  const Function *function = instance->function;
+  return instance->kind == INSTANCE_FUNCTION && function->has_self && function->owner->is_actor;
 }
 
 Instances *instances_find(Rules *rules) {

@@ -20,6 +20,8 @@ typedef enum {
   INSTANCE_PURE_VALUE, // the same, where it is used as a `pure fn`
   INSTANCE_BRANCH,     // of a fork
   INSTANCE_CONTRACT,   // a clause, an invariant or ghost code
+  INSTANCE_RECOVER,    // the block of a `recover`
+  INSTANCE_MESSAGE,    // no code: one send, `spawn` or `await`
   INSTANCE_CONTENTS,   // no code: all that a value of its one type argument holds
 } InstanceKind;
 
@@ -27,10 +29,14 @@ typedef enum {
   EFFECT_INPUT_OUTPUT,
   EFFECT_MAKES_OBJECT,
   EFFECT_CHANGES_OBJECT,
+  EFFECT_AWAITS,
+  EFFECT_KEEPS_CLOSURE, // hands one to the runtime, to be run later
   // It makes a function value that has the effect above, in the same order.
   EFFECT_LATENT_INPUT_OUTPUT,
   EFFECT_LATENT_MAKES_OBJECT,
   EFFECT_LATENT_CHANGES_OBJECT,
+  EFFECT_LATENT_AWAITS,
+  EFFECT_LATENT_KEEPS_CLOSURE,
   EFFECT_CALLS_VALUE,
   EFFECT_UNSENDABLE, // of contents
   EFFECT_COUNT,
@@ -67,6 +73,7 @@ struct Instance {
   VEC(const Link *) links, backlinks;
   VEC(Capture) captures; // pure value, branch, contract
   InstanceVec signature; // the contents of a constant, or of a pure value's result and parameters
+  Instance *given_up;    // the contents of the default of an actor's field; else null
   uint32_t effects;      // a bit for each
   Cause causes[EFFECT_COUNT];
   uint32_t deepest, growths; // of the type arguments along the origins, and how often that rose
@@ -113,6 +120,8 @@ Diag *instances_error(Instances *instances, const Instance *instance, Span span,
                       const char *message);
 // Whether this is a type's own `eq`, `cmp`, `hash` or `to_string`.
 bool instances_replaces_derived(const Instances *instances, const Function *function);
+// Whether it is a behaviour or a method of an actor, which runs only in that actor's turns.
+bool instances_is_turn(const Instance *instance);
 
 // survey.c: finds the links, the captures and the own effects of an instance that has a body.
 void survey_code(Instances *instances, Instance *instance);
@@ -147,6 +156,11 @@ static inline void effects_add(Instance *instance, Effect effect) {
 static inline bool effects_has(const Instance *instance, Effect effect) {
   return instance && (instance->effects >> effect & 1U);
 }
+static inline Effect effects_latent(Effect effect) {
+  return (Effect)(effect + (EFFECT_LATENT_INPUT_OUTPUT - EFFECT_INPUT_OUTPUT));
+}
+// Whether the instance has the effect, and code that links to it gets it too, in some form.
+bool effects_passes_on(const Instances *instances, Instance *instance, Effect effect);
 // Passes every effect on to all that link to it.
 void effects_spread(Instances *instances);
 // Whether running the instance can have the effect, itself or through a value that it makes.
@@ -156,5 +170,6 @@ bool effects_may_have(const Instance *instance, Effect effect);
 void constants_check(Instances *instances);
 void sendable_check(Instances *instances);
 void purity_check(Instances *instances);
+void turns_check(Instances *instances);
 
 #endif

@@ -9,6 +9,7 @@ enum { MOST_NAMED_CALLS = 6 };
 typedef struct {
   VEC(const Link *) links;
   const Link *first, *last; // of those that the program's text shows
+  const Expr *message;      // the send, `spawn` or `await` that it ends in, if any
   const Link *made;         // the one that makes a function value, if any
 } Trail;
 
@@ -20,6 +21,10 @@ static Trail follow_causes(Arena *arena, const Instance *instance) {
   for (; cause.link; cause = cause.link->to->causes[cause.effect]) {
     const Link *link = cause.link;
     if (link->to->kind == INSTANCE_CALLABLE && !trail.made) trail.made = link;
+    if (link->to->kind == INSTANCE_MESSAGE && rules_is_in_program(link->span)) {
+      trail.message = link->to->expr;
+      trail.last = link;
+    }
     if (link->to->kind != INSTANCE_FUNCTION) continue;
     bool is_written = rules_is_in_program(link->span);
     // The library may also call back into the program, as `collect` does with `next`.
@@ -50,6 +55,14 @@ static const char *describe_calls(Arena *arena, Trail trail) {
   return text_string(&text);
 }
 
+static const char *describe_deed(Trail trail) {
+  if (!trail.message) return trail.made ? "may lead to input or output" : "does input or output";
+  if (trail.message->kind == EXPR_AWAIT) return trail.made ? "may await" : "awaits";
+  if (trail.message->kind == EXPR_SPAWN)
+    return trail.made ? "may spawn an actor" : "spawns an actor";
+  return trail.made ? "may send a message" : "sends a message";
+}
+
 static void report(Instances *instances, const Instance *instance, const char *subject,
                    const char *hint) {
   Arena *arena = instances->arena;
@@ -58,8 +71,8 @@ static void report(Instances *instances, const Instance *instance, const char *s
   const char *culprit = "it";
   if (trail.links.count > 0)
     culprit = arena_format(arena, "`%s`", name_of(arena, trail.links.items[0]));
-  const char *message = arena_format(arena, "%s must be pure, but %s %s input or output", subject,
-                                     culprit, trail.made ? "may lead to" : "does");
+  const char *message =
+      arena_format(arena, "%s must be pure, but %s %s", subject, culprit, describe_deed(trail));
   bool is_named_value = instance->kind == INSTANCE_PURE_VALUE && instance->expr->kind == EXPR_LOCAL;
   Span span = is_named_value ? instance->expr->span : trail.first->span;
   Diag *diag = instances_error(instances, instance, span, message);
@@ -68,8 +81,10 @@ static void report(Instances *instances, const Instance *instance, const char *s
     diag_label(diag, span, "%s", describe_calls(arena, trail));
   }
   if (trail.last && (trail.last != trail.first || is_named_value)) {
-    diag_label(diag, trail.last->span, "the input or output is here");
+    diag_label(diag, trail.last->span,
+               trail.message ? "that happens here" : "the input or output is here");
   }
+  if (trail.message) hint = "work the value out purely, and deal with actors before or after that";
   diag_hint(diag, "%s", hint);
 }
 
@@ -113,12 +128,15 @@ static void check_input_output(Instances *instances, const Instance *instance) {
 // With no object within its reach, a contract can change only those that it made.
 static void check_contract_changes(Instances *instances, const Instance *contract) {
   if (!effects_may_have(contract, EFFECT_CHANGES_OBJECT)) return;
+  bool has_actor_state = actor_state_find_uses(instances->arena, contract->expr).count > 0;
   VEC_EACH (index, contract->captures) {
     Capture capture = contract->captures.items[index];
-    if (!effects_has(capture.contents, EFFECT_UNSENDABLE)) continue;
+    if (!has_actor_state && !effects_has(capture.contents, EFFECT_UNSENDABLE)) continue;
     const Link *link = contract->causes[EFFECT_CHANGES_OBJECT].link;
-    Diag *diag = instances_error(instances, contract, link ? link->span : contract->expr->span,
-                                 "a contract must be pure, but this changes a class object");
+    Diag *diag = instances_error(
+        instances, contract, link ? link->span : contract->expr->span,
+        has_actor_state ? "a contract must be pure, but this changes the actor or an object"
+                        : "a contract must be pure, but this changes a class object");
     if (!diag) return;
     diag_hint(diag, "a release build leaves it out, so make the change in a statement of its own");
     return;

@@ -1,7 +1,9 @@
 #include "check/rules/rules.h"
 #include "check/rules/instances.h"
+#include "check/traits.h"
 
 static void add_unit(Rules *rules, Unit unit) {
+  if (unit.function) unit.bounds = unit.function->bounds;
   if (unit.expr) VEC_PUSH(rules->arena, &rules->units, unit);
 }
 
@@ -14,20 +16,23 @@ static void add_clauses(Rules *rules, Function *function, ExprVec clauses) {
 
 static void add_function(Rules *rules, Function *function, bool is_invariant) {
   VEC_EACH (index, function->parameters) {
-    Parameter parameter = function->parameters.items[index];
-    add_unit(rules, (Unit){parameter.default_value, function, parameter.local->type, false});
+    const Parameter *parameter = &function->parameters.items[index];
+    add_unit(rules, (Unit){parameter->default_value, function, parameter->local->type,
+                           .parameter = parameter});
   }
   add_clauses(rules, function, function->requires);
   add_clauses(rules, function, function->ensures);
   add_clauses(rules, function, function->decreases);
-  add_unit(rules, (Unit){function->body, function, function->result, is_invariant});
+  add_unit(rules, (Unit){function->body, function, function->result, .is_contract = is_invariant});
 }
 
 static void add_decl(Rules *rules, const TypeDecl *decl) {
   VEC_EACH (variant, decl->variants) {
     VEC_EACH (index, decl->variants.items[variant].fields) {
       const Field *field = &decl->variants.items[variant].fields.items[index];
-      add_unit(rules, (Unit){.expr = field->default_value, .type = field->type});
+      if (!field->default_value) continue;
+      BoundVec bounds = traits_assumed_in(rules->checker, decl->info->block);
+      add_unit(rules, (Unit){field->default_value, .type = field->type, .bounds = bounds});
     }
   }
   VEC_EACH (index, decl->invariants) {
@@ -46,11 +51,13 @@ static void gather_units(Rules *rules) {
   }
 }
 
-void rules_check_program(Arena *arena, Diags *diags, Program *program) {
-  (void)arena; // nothing that the rules make outlives them
+void rules_check_program(Checker *checker) {
+  Diags *diags = checker->diags;
+  Program *program = checker->program;
   Rules rules = {.arena = arena_new(),
                  .diags = diags,
                  .program = program,
+                 .checker = checker,
                  .had_errors = diag_error_count(diags) > 0};
   gather_units(&rules);
   recursive_types_check(&rules);
@@ -61,11 +68,16 @@ void rules_check_program(Arena *arena, Diags *diags, Program *program) {
     ghost_check(&rules, unit);
     exits_check(&rules, unit);
     overlap_check(&rules, unit);
+    actor_state_check(&rules, unit);
+    messages_check(&rules, unit);
   }
+  VEC_EACH (index, program->functions)
+    messages_check_signature(&rules, program->functions.items[index]);
   Instances *instances = instances_find(&rules);
   constants_check(instances);
   sendable_check(instances);
   purity_check(instances);
+  turns_check(instances);
   if (diag_error_count(diags) == 0) unused_check(&rules);
   arena_free(rules.arena);
 }

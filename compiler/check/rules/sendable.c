@@ -50,16 +50,19 @@ static Type *find_culprit(const Instance *contents) {
   return contents->type_arguments.items[0];
 }
 
-const char *sendable_explain(const Instances *instances, const Instance *contents) {
-  Type *type = contents->type_arguments.items[0];
-  Type *culprit = find_culprit(contents);
+const char *sendable_describe(Arena *arena, Type *type, Type *culprit) {
   const char *nature = "a function that may have captured anything";
   if (types_is_a(culprit, DECL_CLASS)) nature = "a class";
   if (types_is_a(culprit, DECL_TRAIT)) nature = "a trait that does not extend `Send`";
-  Arena *arena = instances->arena;
+  if (culprit->kind == TYPE_PARAMETER) nature = "a type that may be a class";
   if (culprit == type) return arena_format(arena, "`%s` is %s", types_show(arena, type), nature);
   return arena_format(arena, "`%s` holds `%s`, %s", types_show(arena, type),
                       types_show(arena, culprit), nature);
+}
+
+const char *sendable_explain(const Instances *instances, const Instance *contents) {
+  return sendable_describe(instances->arena, contents->type_arguments.items[0],
+                           find_culprit(contents));
 }
 
 static void add_hint(const Instances *instances, Diag *diag, const Instance *contents) {
@@ -96,10 +99,27 @@ static void report_capture(Instances *instances, const Instance *instance, Captu
   add_hint(instances, diag, capture.contents);
 }
 
+// `self` is sendable, but only as a reference.
+static void check_actor_state(Instances *instances, const Instance *pure_value) {
+  Expr *code = survey_definition(instances, pure_value->expr);
+  ExprVec uses = actor_state_find_uses(instances->arena, code);
+  if (uses.count == 0) return;
+  Span use = uses.items[0]->span;
+  const char *message =
+      arena_format(instances->arena, "a function that must be `pure` cannot use `%s`",
+                   rules_quote(instances->rules, use));
+  Span span = code == pure_value->expr ? use : pure_value->expr->span;
+  Diag *diag = instances_error(instances, pure_value, span, message);
+  if (!diag) return;
+  diag_label(diag, use, "it may run on another thread while the actor changes its fields");
+  diag_hint(diag, "copy the values that are needed into variables first, and use those");
+}
+
 void sendable_check(Instances *instances) {
   VEC_EACH (position, instances->all) {
     const Instance *instance = instances->all.items[position];
     if (instance->kind != INSTANCE_BRANCH && instance->kind != INSTANCE_PURE_VALUE) continue;
+    if (instance->kind == INSTANCE_PURE_VALUE) check_actor_state(instances, instance);
     VEC_EACH (index, instance->captures) {
       Capture capture = instance->captures.items[index];
       if (!effects_has(capture.contents, EFFECT_UNSENDABLE)) continue;

@@ -17,10 +17,14 @@ static TypeVec concrete_list(const Survey *survey, TypeVec types) {
   return concrete_types(&survey->instances->concretes, types, survey->instance->type_arguments);
 }
 
-static void link_code(const Survey *survey, InstanceKind kind, Expr *expr, TypeVec type_arguments,
-                      Span span) {
+static Instance *contents_of(const Survey *survey, const Type *type, Span span) {
+  return sendable_contents(survey->instances, survey->instance, concrete(survey, type), span);
+}
+
+static Instance *link_code(const Survey *survey, InstanceKind kind, Expr *expr,
+                           TypeVec type_arguments, Span span) {
   InstanceKey key = {.kind = kind, .expr = expr, .type_arguments = type_arguments};
-  instances_link(survey->instances, survey->instance, key, span);
+  return instances_link(survey->instances, survey->instance, key, span);
 }
 
 static void link_part(const Survey *survey, InstanceKind kind, Expr *expr) {
@@ -78,7 +82,8 @@ static void survey_call(const Survey *survey, const Expr *expr) {
 static void survey_construct(const Survey *survey, const Expr *expr) {
   const Type *type = expr->type;
   if (type->kind != TYPE_NAMED) return;
-  if (type->decl->kind == DECL_CLASS) effects_add(survey->instance, EFFECT_MAKES_OBJECT);
+  if (types_is_object(type)) effects_add(survey->instance, EFFECT_MAKES_OBJECT);
+  if (type->decl->init) call(survey, (Callee){type->decl->init, type->arguments}, expr->span);
   call_invariants(survey, type, expr->span);
   const Variant *variant = &type->decl->variants.items[expr->construct.variant];
   if (expr->construct.arguments.count == variant->fields.count) return;
@@ -87,7 +92,9 @@ static void survey_construct(const Survey *survey, const Expr *expr) {
   VEC_EACH (index, variant->fields) {
     Expr *value = variant->fields.items[index].default_value;
     if (!value || is_given[index]) continue;
-    link_code(survey, INSTANCE_DEFAULT, value, type_arguments, expr->span);
+    Instance *made = link_code(survey, INSTANCE_DEFAULT, value, type_arguments, expr->span);
+    if (!made || !type->decl->is_actor) continue;
+    made->given_up = contents_of(&(Survey){survey->instances, made, NULL}, value->type, expr->span);
   }
 }
 
@@ -159,13 +166,16 @@ static void note_definition(const Survey *survey, const Expr *let) {
 
 static void survey_node(Survey *survey, Expr *expr) {
   ExprKind kind = expr->kind;
-  if (kind == EXPR_CALL) {
+  if (kind == EXPR_SEND || kind == EXPR_SPAWN || kind == EXPR_AWAIT) {
+    link_code(survey, INSTANCE_MESSAGE, expr, (TypeVec){0}, expr->span);
+  }
+  if (kind == EXPR_CALL || kind == EXPR_SEND) {
     survey_call(survey, expr);
   } else if (kind == EXPR_CALL_VALUE) {
     effects_add(survey->instance, EFFECT_CALLS_VALUE);
   } else if (kind == EXPR_CONSTANT) {
     call(survey, expr->callee, expr->span);
-  } else if (kind == EXPR_CONSTRUCT) {
+  } else if (kind == EXPR_CONSTRUCT || kind == EXPR_SPAWN) {
     survey_construct(survey, expr);
   } else if (kind == EXPR_BINARY) {
     survey_comparison(survey, expr);
@@ -196,6 +206,8 @@ static void survey_expr(void *context, Expr *expr) {
   Survey survey = *(const Survey *)context;
   if (survey.parent && survey.parent->kind == EXPR_FORK) {
     link_part(&survey, INSTANCE_BRANCH, expr);
+  } else if (survey.parent && survey.parent->kind == EXPR_RECOVER) {
+    link_part(&survey, INSTANCE_RECOVER, expr);
   } else if (starts_contract(&survey, expr)) {
     link_part(&survey, INSTANCE_CONTRACT, expr);
   } else if (is_pure_function(expr->type) && survey_definition(survey.instances, expr)) {
@@ -228,10 +240,6 @@ Expr *survey_find_use(Expr *expr, const Local *local) {
   find_use(&search, expr);
   ASSERT(search.found, "code names each local that it captures");
   return search.found;
-}
-
-static Instance *contents_of(const Survey *survey, const Type *type, Span span) {
-  return sendable_contents(survey->instances, survey->instance, concrete(survey, type), span);
 }
 
 // A closure that a `let` names is sendable if it would pass as a `pure fn`.
@@ -296,9 +304,19 @@ static void link_inherited_contract(const Survey *survey, const Function *method
   link_contract(survey, method, inherited);
 }
 
+static bool keeps_closure(const Function *function) {
+  VEC_EACH (index, function->parameters) {
+    if (function->parameters.items[index].local->type->kind == TYPE_FUNCTION) {
+      return function->is_impure;
+    }
+  }
+  return false;
+}
+
 static void survey_function(Survey *survey, const Function *function) {
   const Rules *rules = survey->instances->rules;
   if (function->is_impure) effects_add(survey->instance, EFFECT_INPUT_OUTPUT);
+  if (keeps_closure(function)) effects_add(survey->instance, EFFECT_KEEPS_CLOSURE);
   link_contract(survey, function, survey->instance->type_arguments);
   const Duty *duty = table_get_pointer(&survey->instances->duties, function);
   for (; duty; duty = duty->next) link_inherited_contract(survey, duty->method);
