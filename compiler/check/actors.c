@@ -104,6 +104,7 @@ static bool covers(Checker *checker, const Function *given, Type *type, Capabili
 }
 
 void actors_check_capabilities(Checker *checker, const Function *wanted, const Function *given) {
+  if (wanted->has_errors || given->has_errors) return;
   VEC_EACH (i, given->parameters) {
     Parameter offered = wanted->parameters.items[i];
     Parameter asked = given->parameters.items[i];
@@ -118,7 +119,8 @@ void actors_check_capabilities(Checker *checker, const Function *wanted, const F
     }
     diag_label(diag, asked.local->span, "this is `%s`",
                capabilities_show(checker->arena, asked.local->type, asked.capabilities));
-    diag_hint(diag, "write `%s`, or make the trait ask for as much",
+    diag_hint(diag, "write `%s%s`, or make the trait ask for as much",
+              offered.capabilities ? "" : "val ",
               capabilities_show(checker->arena, asked.local->type, offered.capabilities));
   }
 }

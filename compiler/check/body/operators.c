@@ -182,6 +182,22 @@ static Expr *check_from_right(Body *body, const AstExpr *written, Spelling spell
   return new_operation(body, written->span, spelling.op, left, coerce_to(body, right, wanted));
 }
 
+// An object may be compared with its tag, and an actor with its trait, on either side.
+static Expr *compare_identities(Body *body, const AstExpr *written, Operator op, Expr *left) {
+  Expr *right = expression_infer(body, written->binary.right);
+  Type *type = body_current(body, right->type);
+  bool is_wider =
+      types_is(type, body->known->tag) || (types_is_actor(type) && types_is_a(type, DECL_TRAIT));
+  if (is_wider) {
+    left = coerce_to(body, left, type);
+  } else {
+    right = coerce_to(body, right, left->type);
+  }
+  if (left->kind == EXPR_ERROR || right->kind == EXPR_ERROR)
+    return nodes_error(body, written->span);
+  return new_operation(body, written->span, op, left, right);
+}
+
 Expr *operators_check_binary(Body *body, const AstExpr *written) {
   Spelling spelling = BINARY[written->binary.op];
   if (is_logical(spelling.op)) {
@@ -194,6 +210,10 @@ Expr *operators_check_binary(Body *body, const AstExpr *written) {
   }
   Expr *left = expression_infer(body, written->binary.left);
   Type *wanted = require_operator(body, spelling, written->binary.op_span, left->type);
+  bool is_equality = spelling.op == OPERATOR_EQUAL || spelling.op == OPERATOR_NOT_EQUAL;
+  if (is_equality && types_is_a(body_current(body, left->type), DECL_CLASS)) {
+    return compare_identities(body, written, spelling.op, left);
+  }
   Expr *right = check_right(body, spelling, written->binary.right, wanted);
   if (wanted->kind == TYPE_ERROR || right->kind == EXPR_ERROR) {
     return nodes_error(body, written->span);

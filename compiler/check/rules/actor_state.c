@@ -26,18 +26,25 @@ static bool uses_own_state(const Expr *expr) {
   return actor && walk_is_actor_self(actor);
 }
 
+static const Field *declared_field(const Expr *use) {
+  return &use->field.base->type->decl->variants.items[0].fields.items[use->field.index];
+}
+
 static const char *member_name(const Expr *use) {
-  if (use->kind == EXPR_CALL) return use->call.callee.function->name;
-  return use->field.base->type->decl->variants.items[0].fields.items[use->field.index].name;
+  return use->kind == EXPR_CALL ? use->call.callee.function->name : declared_field(use)->name;
 }
 
 typedef struct {
   Arena *arena;
   ExprVec uses;
+  ExprVec skipped;
 } Gathering;
 
 static void gather_uses(void *context, Expr *expr) {
   Gathering *gathering = context;
+  VEC_EACH (index, gathering->skipped) {
+    if (gathering->skipped.items[index] == expr) return;
+  }
   if (uses_own_state(expr)) VEC_PUSH(gathering->arena, &gathering->uses, expr);
   walk_children(expr, gather_uses, gathering);
 }
@@ -142,15 +149,14 @@ static bool is_lent_by_fork(ExprVec lent_places, const Expr *field) {
   return false;
 }
 
-// What the text shows of a lent field is left to the rule on overlap.
+// A field is lent as a whole, even if the branch gets only a part of it.
 static void check_branch_use(Rules *rules, const Unit *unit, Expr *use, ExprVec lent_places) {
   ExprVec fields = find_fields(rules->arena, use);
   VEC_EACH (index, fields) {
     const Expr *field = fields.items[index];
-    const Type *self = use->kind == EXPR_FIELD ? use->field.base->type : find_actor(use)->type;
-    Type *declared = self->decl->variants.items[0].fields.items[field->field.index].type;
+    Type *declared = declared_field(field)->type;
     Type *culprit = traits_find_unsendable(rules->checker, unit->bounds, declared);
-    if (!culprit && (field == use || !is_lent_by_fork(lent_places, field))) continue;
+    if (!culprit && !is_lent_by_fork(lent_places, field)) continue;
     Diag *diag = diag_error(rules->diags, use->span, "a `fork` branch cannot use `self.%s`, %s",
                             member_name(field),
                             culprit ? "which is not sendable" : "which the fork has lent out");
@@ -167,12 +173,13 @@ static void check_fork(Rules *rules, const Unit *unit, const Expr *fork) {
     ExprVec own = walk_branch_uses(rules->arena, fork->items.items[branch]).lent_places;
     VEC_EACH (index, own) VEC_PUSH(rules->arena, &lent_places, own.items[index]);
   }
-  ExprVec uses = actor_state_find_uses(rules->arena, (Expr *)fork);
-  VEC_EACH (index, uses) {
-    Expr *use = uses.items[index];
+  // The forker itself finds the lent places, before any branch starts.
+  Gathering gathering = {rules->arena, .skipped = lent_places};
+  walk_children(fork, gather_uses, &gathering);
+  VEC_EACH (index, gathering.uses) {
+    Expr *use = gathering.uses.items[index];
     bool has_own_error = use->kind == EXPR_CALL && use->call.callee.function->info->changes_actor;
-    if (has_own_error || is_lent_field(lent_places, use)) continue;
-    check_branch_use(rules, unit, use, lent_places);
+    if (!has_own_error) check_branch_use(rules, unit, use, lent_places);
   }
 }
 

@@ -114,6 +114,11 @@ static void survey_branch(Rules *rules, Expr *expr, Branch *branch) {
   }
 }
 
+// The rule on an actor's state is stricter about these, and reports them itself.
+static bool reads_actor_field(const Place *place) {
+  return !place->is_lent && place->steps.count > 0 && walk_actor_field(place->steps.items[0]);
+}
+
 typedef struct {
   const Place *changed, *other;
 } Conflict;
@@ -122,6 +127,7 @@ static Conflict find_pair(PlaceVec changed, PlaceVec others, PlaceRelation refus
   VEC_EACH (one, changed) {
     VEC_EACH (other, others) {
       Conflict pair = {&changed.items[one], &others.items[other]};
+      if (reads_actor_field(pair.other)) continue;
       if (places_compare(pair.changed, pair.other) >= refused) return pair;
     }
   }
