@@ -98,6 +98,24 @@ static void lose_isolation(Holding *holding, Span span, const char *how) {
   holding->lost_how = how;
 }
 
+// A path that is null does nothing.
+static void visit_either(Flow *flow, Expr *first, Expr *second) {
+  State before = copy_state(flow, flow->state);
+  visit_optional(flow, first);
+  State after_first = flow->state;
+  flow->state = before;
+  visit_optional(flow, second);
+  merge(flow, &flow->state, after_first);
+}
+
+// For code after which the function does not go on from here.
+static void visit_aside(Flow *flow, Expr *expr) {
+  if (!expr) return;
+  State here = copy_state(flow, flow->state);
+  visit(flow, expr);
+  flow->state = here;
+}
+
 // Uses
 
 static void report_gone(Flow *flow, const Expr *use, const Expr *consume) {
@@ -144,20 +162,20 @@ static void visit_use(Flow *flow, const Expr *use) {
   }
 }
 
-// The variable of which `expr` reads only the identity, or a sendable part beside its objects.
-static const Expr *find_glimpsed(const Flow *flow, const Expr *expr) {
-  if (flow->is_in_closure || flow->is_in_contract) return NULL;
+// Whether `expr` takes only a variable's identity, or a sendable part that lies beside its objects.
+static bool is_glimpse(const Flow *flow, const Expr *expr) {
+  if (flow->is_in_closure || flow->is_in_contract) return false;
   const Expr *root = expr;
   if (expr->kind == EXPR_CALL) {
     const Function *callee = expr->call.callee.function;
-    if (!callee->module->is_std || strcmp(callee->name, "tag_of") != 0) return NULL;
+    if (!callee->module->is_std || strcmp(callee->name, "tag_of") != 0) return false;
     root = expr->call.arguments.items[0].value;
   }
   while (root->kind == EXPR_FIELD && !walk_is_class_field(root)) root = root->field.base;
-  if (root == expr || root->kind != EXPR_LOCAL) return NULL;
+  if (root == expr || root->kind != EXPR_LOCAL) return false;
   const Holding *holding = holding_of(flow, root->local);
-  if (!holding || holding->consumed) return NULL;
-  return isolation_is_sendable(flow->isolation, expr->type) ? root : NULL;
+  if (!holding || holding->consumed) return false;
+  return isolation_is_sendable(flow->isolation, expr->type);
 }
 
 static void visit_consume(Flow *flow, const Expr *consume) {
@@ -197,7 +215,7 @@ static Capabilities *marks_of_child(const Flow *flow, const Pattern *pattern, ui
     bool is_rest = pattern->has_rest && pattern->rest_index == index;
     return is_rest ? marks : capabilities_of_part(marks, 0);
   }
-  if (pattern->kind != PATTERN_VARIANT) return marks;
+  if (pattern->kind != PATTERN_VARIANT || pattern->type->has_error) return marks;
   const Variant *variant = &pattern->type->decl->variants.items[pattern->variant];
   return capabilities_substitute(flow->arena, variant->fields.items[index].type, marks);
 }
@@ -240,16 +258,9 @@ static Holding evaluate(Flow *flow, Expr *value) {
   return result;
 }
 
-// Runs code that does not finish, or whose end is of no interest, and comes back to this point.
-static void visit_aside(Flow *flow, Expr *expr) {
-  State here = copy_state(flow, flow->state);
-  visit_optional(flow, expr);
-  flow->state = here;
-}
-
 static void visit_let(Flow *flow, const Expr *let) {
   Holding value = evaluate(flow, let->let.value);
-  if (let->let.otherwise) visit_aside(flow, let->let.otherwise);
+  visit_aside(flow, let->let.otherwise);
   const Pattern *pattern = let->let.pattern;
   if (let->let.capabilities) {
     value.isolated = let->let.capabilities;
@@ -263,8 +274,9 @@ static void visit_let(Flow *flow, const Expr *let) {
 static void visit_assign(Flow *flow, const Expr *assign) {
   Expr *place = assign->assign.place;
   if (place->kind != EXPR_LOCAL || assign->assign.is_compound) {
-    visit(flow, assign->assign.value);
-    visit(flow, place);
+    // Neither side may rely on what the other assigns, so their order does not matter.
+    visit_either(flow, assign->assign.value, NULL);
+    visit_either(flow, place, NULL);
     return;
   }
   Holding value = evaluate(flow, assign->assign.value);
@@ -276,15 +288,6 @@ static void visit_assign(Flow *flow, const Expr *assign) {
 }
 
 // Branches and loops
-
-static void visit_either(Flow *flow, Expr *first, Expr *second) {
-  State before = copy_state(flow, flow->state);
-  visit(flow, first);
-  State after_first = flow->state;
-  flow->state = before;
-  visit_optional(flow, second);
-  merge(flow, &flow->state, after_first);
-}
 
 static bool guard_sees_objects(const Flow *flow, const Expr *guard) {
   LocalVec seen = walk_free_locals(flow->arena, guard);
@@ -435,7 +438,14 @@ static void visit_closure(Flow *flow, Expr *closure, bool may_repeat) {
   note_captures(flow, closure->closure.body);
 }
 
+static void use_lent_variable(void *context, Expr *place) {
+  if (is_glimpse(context, place)) return;
+  while (walk_place_base(place)) place = walk_place_base(place);
+  if (place->kind == EXPR_LOCAL) visit_use(context, place);
+}
+
 static void visit_call(Flow *flow, const Expr *call) {
+  if (call->kind == EXPR_CALL_VALUE) visit(flow, call->call.value);
   VEC_EACH (index, call->call.arguments) {
     Expr *value = call->call.arguments.items[index].value;
     if (rules_is_promise_action(flow->isolation->rules, call, value)) {
@@ -444,6 +454,8 @@ static void visit_call(Flow *flow, const Expr *call) {
       visit(flow, value);
     }
   }
+  // The callee reaches a lent place after all the arguments, which may have consumed its variable.
+  walk_changed_places(call, use_lent_variable, flow);
 }
 
 // Expressions
@@ -484,8 +496,17 @@ static void visit_form(Flow *flow, Expr *expr) {
     visit_jump(flow, expr);
   } else if (kind == EXPR_CLOSURE) {
     visit_closure(flow, expr, true);
-  } else if (kind == EXPR_CALL) {
+  } else if (kind == EXPR_CALL || kind == EXPR_CALL_VALUE) {
     visit_call(flow, expr);
+  } else if (kind == EXPR_ASSERT) {
+    visit(flow, expr->assertion.condition);
+    visit_aside(flow, expr->assertion.message);
+  } else if (kind == EXPR_INDEX && expr->index.default_value) {
+    visit(flow, expr->index.base);
+    visit(flow, expr->index.key);
+    visit_either(flow, expr->index.default_value, NULL);
+  } else if (kind == EXPR_OLD) {
+    visit_either(flow, expr->operand, NULL);
   } else {
     walk_children(expr, visit, flow);
   }
@@ -493,7 +514,7 @@ static void visit_form(Flow *flow, Expr *expr) {
 
 static void visit(void *context, Expr *expr) {
   Flow *flow = context;
-  if (!flow->state || find_glimpsed(flow, expr)) return;
+  if (!flow->state || is_glimpse(flow, expr)) return;
   visit_form(flow, expr);
   if (expr->type->kind == TYPE_NEVER) flow->state = NULL;
 }

@@ -66,6 +66,7 @@ static bool check_shared_part(Rules *rules, BoundVec bounds, Span span, const ch
   Type *shared = capabilities_shared_part(rules->arena, type, capabilities);
   Type *culprit = traits_find_unsendable(rules->checker, bounds, shared);
   if (!culprit) return true;
+  if (culprit == shared) culprit = type;
   const char *subject = arena_format(rules->arena, capabilities ? "a part of `%s`" : "`%s`", name);
   const char *fix =
       arena_format(rules->arena,
@@ -132,9 +133,11 @@ static void report_objects_kept(const Isolation *isolation, const Expr *kept, co
     diag_hint(diag, "make each part in a `recover` of its own, or declare the whole as `iso`");
     return;
   }
-  Diag *diag = diag_error(rules->diags, kept->span,
-                          "`%s` cannot be given up for %s: an alias may stay behind", text, target);
-  diag_label(diag, kept->span, "%s", sendable_describe(rules->arena, kept->type, culprit));
+  Diag *diag =
+      diag_error(rules->diags, kept->span,
+                 "`%s` is neither sendable nor `iso`, so an alias could stay behind", text);
+  diag_label(diag, kept->span, "it is given to %s, and %s", target,
+             sendable_describe(rules->arena, kept->type, culprit));
   if (culprit->kind == TYPE_FUNCTION) {
     hint_at_pure(rules, diag, culprit);
   } else if (culprit->kind == TYPE_PARAMETER) {
@@ -282,7 +285,7 @@ static void visit_expr(void *context, Expr *expr) {
   ExprKind kind = expr->kind;
   if (kind == EXPR_RECOVER) check_recover(isolation, expr);
   if (kind == EXPR_CALL || kind == EXPR_SEND) check_call(isolation, expr);
-  if (kind == EXPR_SPAWN) check_spawn(isolation, expr);
+  if (kind == EXPR_SPAWN && !expr->type->has_error) check_spawn(isolation, expr);
   if (kind == EXPR_LET && expr->let.capabilities) check_let(isolation, expr);
   if (kind == EXPR_FUNCTION && !expr->type->has_error) check_function_value(isolation, expr);
   if (kind == EXPR_CONSUME) check_consume(isolation, expr);
