@@ -402,7 +402,9 @@ static void hint_for_named(Checker *checker, Diag *diag, Type *subject, Type *wa
   const KnownDecls *known = &checker->known;
   TypeDecl *decl = subject->decl;
   TypeDecl *trait = wanted->decl;
-  if (decl->is_actor != trait->is_actor) {
+  if (decl->is_actor && trait == known->ord) {
+    diag_hint(diag, "references to actors have no order; compare them with `==`");
+  } else if (decl->is_actor != trait->is_actor) {
     diag_hint(diag, "an actor trait is for actors, and an ordinary trait for all other types");
   } else if (decl->kind == DECL_TRAIT) {
     hint_for_object(checker, diag, decl, trait);

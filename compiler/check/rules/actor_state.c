@@ -206,7 +206,7 @@ static void check_change(const Visit *visit, const Expr *use, Span span) {
   } else if (!visit->may_change) {
     Diag *diag = diag_error(rules->diags, span, "cannot %s `%s`: `self` is read-only",
                             use->kind == EXPR_FIELD ? "change" : "call", text);
-    diag_label(diag, visit->unit->function->parameters.items[0].local->span, "declared here");
+    diag_label(diag, find_actor(use)->local->span, "declared here");
     diag_hint(diag, "take `inout self`");
   }
 }
