@@ -34,6 +34,7 @@ enum {
   WGC_MIN_OBJECT_SIZE = 16,
   WGC_BUFFER_DATA = 16,      // the offset of a buffer's first element
   WGC_MAX_SMALL_SIZE = 8192, // a bigger object is "large", and never moves
+  WGC_BLOCK_SIZE = 16384,    // memory changes owners in aligned blocks of this size
   WGC_CARD_SHIFT = 9,        // a card covers 512 bytes of a large buffer
 };
 
@@ -83,12 +84,24 @@ WGC_INLINE size_t wgc_buffer_size(const void *buffer) { return ((const wgc_word 
 typedef struct wgc_heap wgc_heap;
 
 // One thread's handle on one heap. The client owns the storage, which may be `_Thread_local` or
-// part of a bigger struct, and must not move it between wgc_attach and wgc_detach.
+// part of a bigger struct, and must not move it between wgc_attach and wgc_detach. It starts zeroed.
 typedef struct wgc_mutator {
   uintptr_t cursor, limit; // the free bytes that wgc_alloc may hand out with no call
   bool poll_requested;     // atomic; a collection is waiting for this thread
   struct wgc_thread *thread;
+  // Null, or called when the mutator allocates with no heap. It must attach it to one.
+  void (*attach)(struct wgc_mutator *);
 } wgc_mutator;
+
+// The references into bales that a collection came across. Some may be listed twice. A minor
+// collection lists at least all that were stored, with a barrier, since the collection before.
+typedef struct {
+  char ***slots; // these may be pointed at other bales
+  size_t slot_count;
+  char **words; // these cannot be changed, and a word of a stack may point anywhere
+  size_t word_count;
+  bool is_major;
+} wgc_foreign;
 
 // Zero is the default for every field but the kinds.
 typedef struct {
@@ -115,12 +128,24 @@ typedef struct {
   // raise a flag that it tests anyway. The owner lowers that flag first (with a sequentially
   // consistent operation) and then calls wgc_poll. Runs under the heap's lock: no calls to wgc_.
   void (*request_poll)(void *context, wgc_mutator *mutator);
+
+  // Called in each collection, after tracing, while the heap's threads are still stopped. It may use
+  // bales and other heaps, but not this heap.
+  void (*report_foreign)(void *context, const wgc_foreign *found);
 } wgc_config;
 
 enum { WGC_POISON_BYTE = 0xdb };
 
 // Returns null if the system gives no address space.
 wgc_heap *wgc_heap_create(const wgc_config *config);
+
+// A further heap, which costs no block until it allocates. It has the configuration of `other` but
+// for the context, and shares its address space and its limit. Each is collected alone, and none
+// may refer into another.
+wgc_heap *wgc_heap_create_beside(const wgc_heap *other, void *context);
+
+// The memory in use by this heap, those beside it and their bales. Any thread may ask.
+size_t wgc_shared_bytes(const wgc_heap *heap);
 
 // Frees every object and side table. All threads must have detached.
 void wgc_heap_destroy(wgc_heap *heap);
@@ -140,6 +165,15 @@ void wgc_remove_roots(wgc_heap *heap, void *slots);
 // keep references only in the functions that it calls (and does not inline).
 void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top);
 void wgc_detach(wgc_mutator *mutator);
+
+// Null if the mutator is not attached.
+wgc_heap *wgc_heap_of(const wgc_mutator *mutator);
+
+// A cheap way to leave a heap, for its only thread, and to come back on any thread. The seat keeps
+// the free bytes and what the barrier noted. Suspending a mutator with no heap gives null.
+typedef struct wgc_thread wgc_seat;
+wgc_seat *wgc_suspend(wgc_mutator *mutator);
+void wgc_resume(wgc_seat *seat, wgc_mutator *mutator, void *stack_top);
 
 // Safepoint. Calls `function` while the thread counts as stopped, so that others can collect with
 // no help from it. Wrap in this whatever may block or spin: sleeping, joining, reading. `function`
@@ -287,8 +321,71 @@ void *wgc_table_get(wgc_table *table, const void *owner);
 size_t wgc_table_count(wgc_table *table);
 
 // A positive number below 2^63 that stays with `object` when it moves, and that no other object of
-// the heap ever has. A static object has one too.
+// the heap, or of those beside it, ever has. An object outside the heap has one by its address.
 uint64_t wgc_identity(wgc_heap *heap, void *object);
+
+// For handing an object's identity to its copy in another heap. Zero if none was asked for yet.
+uint64_t wgc_known_identity(wgc_heap *heap, void *object);
+void wgc_set_identity(wgc_heap *heap, void *object, uint64_t identity);
+
+// ---- Bales ----
+// A bale is a set of blocks that belongs to no heap, for objects that travel between heaps or that
+// several share. A traced slot may point anywhere into one. The collector neither follows nor moves
+// what it finds there, and tells `report_foreign`; the client decides when the bale goes. Any of
+// the heaps that lie beside one another serves as `heap` below.
+
+// All zero is an empty bale. It must not move while it has blocks.
+typedef struct {
+  char *cursor, *limit;
+  size_t bytes;   // in its blocks
+  uint32_t first; // private
+} wgc_bale;
+
+WGC_COLD void *wgc_bale_alloc_slow(const wgc_heap *heap, wgc_bale *bale, uint64_t header, size_t bytes);
+
+// As wgc_alloc, but no safepoint. Returns null at the limit.
+WGC_INLINE void *wgc_bale_alloc(const wgc_heap *heap, wgc_bale *bale, uint64_t header, size_t bytes) {
+  char *object = bale->cursor;
+  if (WGC_UNLIKELY(bytes > WGC_MAX_SMALL_SIZE || bytes > (uintptr_t)bale->limit - (uintptr_t)object)) {
+    return wgc_bale_alloc_slow(heap, bale, header, bytes);
+  }
+  bale->cursor += bytes;
+  *(wgc_word *)object = header;
+  return object;
+}
+
+// A zeroed block for any use, in a bale that is never adopted. Returns null at the limit.
+void *wgc_bale_add_block(const wgc_heap *heap, wgc_bale *bale);
+
+// Moves a large object, which has no side-table entry, from the mutator's heap to the bale. Its
+// address stays. The mutator is the heap's only thread, and the bale must outlast the heap's next
+// major collection, since stale references to the object may remain.
+void wgc_bale_take(wgc_mutator *mutator, wgc_bale *bale, void *object);
+
+void wgc_bale_free(const wgc_heap *heap, wgc_bale *bale);
+
+// Makes the bale's objects young objects of the mutator's heap, and leaves it empty. No safepoint,
+// so call wgc_collect_if_due first.
+void wgc_bale_adopt(wgc_mutator *mutator, wgc_bale *bale);
+
+// Safepoint. Collects if the nursery is full, as allocation does.
+void wgc_collect_if_due(wgc_mutator *mutator);
+
+// Says who owns each block: zero, a heap's address, or a bale's with WGC_BALE_BIT set.
+typedef struct {
+  const char *base;
+  size_t size;
+  const uintptr_t *owners;
+} wgc_map;
+
+enum { WGC_BALE_BIT = 1 };
+
+wgc_map wgc_map_of(const wgc_heap *heap);
+
+WGC_INLINE uintptr_t wgc_owner_of(const wgc_map *map, const void *address) {
+  size_t offset = (uintptr_t)address - (uintptr_t)map->base;
+  return offset < map->size ? __atomic_load_n(&map->owners[offset / WGC_BLOCK_SIZE], __ATOMIC_ACQUIRE) : 0;
+}
 
 #ifdef __cplusplus
 }

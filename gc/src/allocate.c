@@ -23,8 +23,8 @@ void wgc_publish_allocation(wgc_mutator *mutator) {
   thread->hole.cursor = (char *)mutator->cursor;
 }
 
-// Lets the fast path go on from the hole's cursor. Under stress it stops short, at the deadline.
-static void expose_hole(Thread *thread) {
+// Under stress the fast path stops short, at the deadline.
+void gc_allocator_expose_hole(Thread *thread) {
   size_t room = gc_span_bytes(&thread->hole);
   if (thread->heap->config.stress_bytes) {
     uint64_t deadline = gc_max(thread->stress_deadline, thread->allocated_bytes);
@@ -57,14 +57,14 @@ static char *allocate_in_own_blocks(Thread *thread, size_t bytes) {
   Span *hole = &thread->hole;
   while (gc_span_bytes(hole) < bytes) {
     if (!open_next_hole(thread)) {
-      expose_hole(thread);
+      gc_allocator_expose_hole(thread);
       return NULL;
     }
   }
   char *object = hole->cursor;
   hole->cursor += bytes;
   count_allocation(thread, bytes);
-  expose_hole(thread);
+  gc_allocator_expose_hole(thread);
   return object;
 }
 
@@ -74,7 +74,7 @@ void gc_allocator_retire(Thread *thread) {
   thread->block = NO_BLOCK;
   thread->hole = (Span){0};
   thread->reserve_next = thread->reserve_count = 0;
-  expose_hole(thread);
+  gc_allocator_expose_hole(thread);
 }
 
 // ---- The heap's blocks, under its lock ----
@@ -93,6 +93,7 @@ static bool refill_reserve(Thread *thread, size_t bytes) {
   wgc_heap *heap = thread->heap;
   size_t share = heap->policy.nursery_bytes / BLOCK_SIZE / 4 / heap->thread_count;
   size_t wanted = heap->config.stress_bytes ? 1 : gc_min(gc_max(share, 1), RESERVE_CAPACITY);
+  if (thread->refills < RESERVE_CAPACITY) wanted = gc_min(wanted, ++thread->refills);
   thread->reserve_next = thread->reserve_count = 0;
   while (thread->reserve_count < wanted) {
     uint32_t index = take_block(heap, bytes);
@@ -114,13 +115,12 @@ static char *allocate_large(const Request *request) {
   wgc_heap *heap = thread->heap;
   size_t bytes = request->bytes;
   if (bytes > heap->config.max_bytes) return NULL;
-  bool has_cards = gc_kind_has_cards(&heap->config.kinds[request->header >> 32]);
-  size_t footprint = has_cards ? bytes + gc_card_count(bytes) : bytes;
+  size_t footprint = gc_footprint(&heap->config.kinds[request->header >> 32], bytes);
   uint32_t index = gc_space_take_run(&heap->space, footprint, heap->config.max_bytes);
   if (index == NO_BLOCK) return NULL;
   heap->policy.young_bytes += gc_round_up(footprint, BLOCK_SIZE);
   count_allocation(thread, bytes);
-  expose_hole(thread);
+  gc_allocator_expose_hole(thread);
   return gc_block_start(&heap->space, index);
 }
 
@@ -185,6 +185,7 @@ static char *allocate_from_heap(Request request) {
 }
 
 void *wgc_alloc_slow(wgc_mutator *mutator, uint64_t header, size_t bytes) {
+  if (!mutator->thread && mutator->attach) mutator->attach(mutator);
   Thread *thread = mutator->thread;
   GC_ASSERT(thread, "a thread attaches before it allocates");
   const wgc_config *config = &thread->heap->config;

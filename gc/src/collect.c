@@ -1,11 +1,11 @@
 #include "collect.h"
 #include "allocate.h"
+#include "bales.h"
 #include "copies.h"
 #include "pins.h"
 #include "sweep.h"
 #include "trace.h"
 #include "verify.h"
-#include <string.h>
 
 // Old blocks are graded by their live bytes. These come from the last major collection and from
 // promotions since, so they may be too high and are never too low.
@@ -47,18 +47,18 @@ static bool is_old_block(const Block *block) {
 static void choose_old_blocks(wgc_heap *heap, size_t grades) {
   Space *space = &heap->space;
   size_t quota[GRADES + 1] = {0};
-  for (uint32_t index = 0; index < space->high_water; index++) {
-    const Block *block = &space->blocks[index];
+  for (size_t i = 0; i < space->owned.count; i++) {
+    const Block *block = &space->blocks[gc_owned_block(space, i)];
     if (is_old_block(block)) quota[block->live_bytes / GRADE_BYTES] += block->live_bytes;
   }
   size_t limit = gc_evacuation_limit(heap);
-  size_t room = limit - gc_min(limit, gc_space_used_bytes(space));
+  size_t room = limit - gc_min(limit, gc_pool_used_bytes(space->pool));
   for (size_t grade = 0; grade <= GRADES; grade++) {
     quota[grade] = grade < grades ? gc_min(quota[grade], room) : 0;
     room -= quota[grade];
   }
-  for (uint32_t index = 0; index < space->high_water; index++) {
-    Block *block = &space->blocks[index];
+  for (size_t i = 0; i < space->owned.count; i++) {
+    Block *block = &space->blocks[gc_owned_block(space, i)];
     if (!is_old_block(block)) continue;
     size_t *left = &quota[block->live_bytes / GRADE_BYTES];
     block->evacuate = block->live_bytes <= *left;
@@ -75,15 +75,7 @@ static size_t grades_to_evacuate(const wgc_heap *heap, wgc_collection collection
 // blocks.
 static void forget_old_objects(wgc_heap *heap) {
   Space *space = &heap->space;
-  for (size_t index = 0; index < space->high_water; index++) {
-    Block *block = &space->blocks[index];
-    uint64_t *marks = &space->marks[index * MARK_WORDS_PER_BLOCK];
-    if (block->state == BLOCK_LARGE) marks[0] = 0;
-    if (block->state != BLOCK_SMALL || block->live_bytes == 0) continue;
-    memset(marks, 0, MARK_WORDS_PER_BLOCK * sizeof *marks);
-    memset(&space->lines[index * LINES_PER_BLOCK], 0, LINES_PER_BLOCK);
-    block->live_bytes = 0;
-  }
+  for (size_t i = 0; i < space->owned.count; i++) gc_space_unmark(space, gc_owned_block(space, i));
   space->roomy = space->cramped = NO_BLOCK;
   gc_vector_clear(&heap->remembered.objects);
   gc_vector_clear(&heap->remembered.cards);
@@ -106,6 +98,7 @@ void gc_collect(wgc_heap *heap, wgc_collection collection) {
   uint64_t start_time = gc_clock_nanoseconds();
   Outcome outcome = {.is_major = collection != WGC_MINOR};
   gather_from_threads(heap, &outcome);
+  gc_bales_forget_taken(heap);
   if (heap->config.verify) gc_verify(heap, "before a collection");
 
   gc_pins_find(heap);
@@ -116,11 +109,13 @@ void gc_collect(wgc_heap *heap, wgc_collection collection) {
   }
   // Each tracer leaves a block or two partly filled, which a compaction cannot afford.
   gc_trace(heap, collection != WGC_COMPACT, &outcome);
+  gc_bales_report(heap, outcome.is_major);
   gc_pins_remember(heap);
   gc_sweep(heap, &outcome);
 
   if (heap->config.verify) gc_verify(heap, "after a collection");
+  size_t old_headroom = heap->policy.headroom;
   gc_policy_update(&heap->policy, &outcome);
-  gc_space_trim(&heap->space, gc_policy_headroom(&heap->policy));
+  gc_pool_trim(heap->space.pool, old_headroom, heap->policy.headroom);
   count_collection(&heap->stats, &outcome, gc_clock_nanoseconds() - start_time);
 }

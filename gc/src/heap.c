@@ -28,7 +28,7 @@ static void check_kind(const wgc_kind *kind) {
   }
 }
 
-static const wgc_kind *copy_kinds(const wgc_config *config) {
+static wgc_kind *copy_kinds(const wgc_config *config) {
   wgc_kind *kinds = gc_calloc(gc_max(config->kind_count, 1), sizeof *kinds);
   for (uint32_t i = 0; i < config->kind_count; i++) {
     check_kind(&config->kinds[i]);
@@ -46,23 +46,35 @@ static void create_locks(wgc_heap *heap) {
   pthread_condattr_destroy(&monotonic);
 }
 
-wgc_heap *wgc_heap_create(const wgc_config *config) {
-  size_t limit = config->max_bytes ? config->max_bytes : gc_memory_available() / 4 * 3;
-  limit = gc_min(limit, LARGEST_LIMIT);
+static wgc_heap *create_in(Pool *pool, const wgc_config *config) {
   wgc_heap *heap = gc_calloc(1, sizeof *heap);
-  if (!gc_space_create(&heap->space, 2 * limit + SPARE_ADDRESS_SPACE)) {
-    free(heap);
-    return NULL;
-  }
+  gc_pool_add_heap(pool);
   heap->config = *config;
-  heap->config.kinds = copy_kinds(config);
-  heap->config.max_bytes = gc_min(limit, heap->space.size / 4 * 3);
-  if (!config->out_of_memory) heap->config.out_of_memory = report_out_of_memory;
+  heap->space = pool->tables;
+  heap->space.owner = (uintptr_t)heap;
   create_locks(heap);
   gc_crew_create(&heap->crew);
   gc_records_create(&heap->records);
-  gc_policy_create(&heap->policy, &heap->config);
+  gc_policy_create(&heap->policy, &heap->config, pool);
   return heap;
+}
+
+wgc_heap *wgc_heap_create(const wgc_config *config) {
+  size_t limit = config->max_bytes ? config->max_bytes : gc_memory_available() / 4 * 3;
+  limit = gc_min(limit, LARGEST_LIMIT);
+  Pool *pool = gc_pool_create(2 * limit + SPARE_ADDRESS_SPACE);
+  if (!pool) return NULL;
+  wgc_config complete = *config;
+  complete.kinds = pool->kinds = copy_kinds(config);
+  complete.max_bytes = gc_min(limit, pool->tables.size / 4 * 3);
+  if (!config->out_of_memory) complete.out_of_memory = report_out_of_memory;
+  return create_in(pool, &complete);
+}
+
+wgc_heap *wgc_heap_create_beside(const wgc_heap *other, void *context) {
+  wgc_config config = other->config;
+  config.context = context;
+  return create_in(other->space.pool, &config);
 }
 
 void wgc_heap_destroy(wgc_heap *heap) {
@@ -73,14 +85,21 @@ void wgc_heap_destroy(wgc_heap *heap) {
   gc_vector_free(&heap->remembered.objects);
   gc_vector_free(&heap->remembered.cards);
   gc_vector_free(&heap->pins);
+  gc_vector_free(&heap->foreign_slots);
+  gc_vector_free(&heap->foreign_words);
   gc_crew_destroy(&heap->crew);
   pthread_cond_destroy(&heap->all_stopped);
   pthread_mutex_destroy(&heap->lock);
-  free((void *)heap->config.kinds);
+  gc_pool_trim(heap->space.pool, heap->policy.headroom, 0);
+  gc_pool_remove_heap(heap->space.pool);
   free(heap);
 }
 
 size_t wgc_heap_limit(const wgc_heap *heap) { return heap->config.max_bytes; }
+
+size_t wgc_shared_bytes(const wgc_heap *heap) { return gc_pool_used_bytes(heap->space.pool); }
+
+wgc_heap *wgc_heap_of(const wgc_mutator *mutator) { return mutator->thread ? mutator->thread->heap : NULL; }
 
 void wgc_add_roots(wgc_heap *heap, void *slots, size_t count) {
   RootRange *range = gc_calloc(1, sizeof *range);

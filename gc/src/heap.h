@@ -5,6 +5,7 @@
 #include "object.h"
 #include "platform.h"
 #include "policy.h"
+#include "pool.h"
 #include "records.h"
 #include "space.h"
 #include <pthread.h>
@@ -29,6 +30,7 @@ typedef struct wgc_thread {
   Span hole;      // the cursor's hole; `cursor` here is how far `allocated_bytes` has counted
   uint32_t reserve[RESERVE_CAPACITY]; // blocks taken in one go, so that the lock stays quiet
   uint32_t reserve_next, reserve_count;
+  uint32_t refills; // a thread that may soon detach takes few blocks at a time
   uint64_t allocated_bytes; // atomic: any thread may read it
   uint64_t stress_deadline; // the value of `allocated_bytes` at which to collect
 
@@ -42,7 +44,7 @@ typedef struct RootRange {
 } RootRange;
 
 struct wgc_heap {
-  wgc_config config; // with the defaults filled in, and its own copy of the kinds
+  wgc_config config; // with the defaults filled in, and the pool's copy of the kinds
   Records records;
   Crew crew; // its lock may be taken while the heap's is held
 
@@ -61,7 +63,11 @@ struct wgc_heap {
   Thread *leader;        // the thread that is stopping the others
   pthread_cond_t all_stopped;
 
-  Vector pins; // empty between collections, which reuse its storage
+  bool has_lost_objects; // to bales, since the last collection
+
+  // Empty between collections, which reuse their storage.
+  Vector pins;
+  Vector foreign_slots, foreign_words;
 };
 
 static inline const wgc_kind *gc_kind_of(const wgc_heap *heap, const char *object) {

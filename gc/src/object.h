@@ -34,6 +34,11 @@ static inline size_t gc_card_count(size_t buffer_size) {
   return (buffer_size >> WGC_CARD_SHIFT) + 1;
 }
 
+// The bytes that a large object takes, with its cards.
+static inline size_t gc_footprint(const wgc_kind *kind, size_t size) {
+  return gc_kind_has_cards(kind) ? size + gc_card_count(size) : size;
+}
+
 static inline uint8_t *gc_cards(char *buffer) {
   return (uint8_t *)buffer + wgc_buffer_size(buffer);
 }

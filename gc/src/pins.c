@@ -56,7 +56,6 @@ static char *nearest_object(wgc_heap *heap, size_t offset) {
   Space *space = &heap->space;
   uint32_t index = offset / BLOCK_SIZE;
   const Block *block = &space->blocks[index];
-  if (block->state == BLOCK_FREE) return NULL;
   if (block->state != BLOCK_SMALL) return gc_large_object_at(space, offset);
   if (!GC_ENABLED(MECHANISM_START_MAP)) return space->base + offset;
   if (block->indexed_end < block->young_end) gc_index_young_objects(heap, offset);
@@ -75,12 +74,17 @@ void gc_pins_find(wgc_heap *heap) {
   Space *space = &heap->space;
   Vector *pins = &heap->pins;
   if (!GC_ENABLED(MECHANISM_PINNING)) return;
+  size_t extent = gc_block_offset(__atomic_load_n(&space->pool->high_water, __ATOMIC_RELAXED));
   for (Thread *thread = heap->threads; thread; thread = thread->next) {
     if (!thread->is_running && !GC_ENABLED(MECHANISM_PARKED_STACKS)) continue;
-    gc_stack_find_words(&thread->stack, space->base, gc_block_offset(space->high_water), pins);
+    gc_stack_find_words(&thread->stack, space->base, extent, pins);
   }
   size_t confirmed = 0;
   for (size_t i = 0; i < pins->count; i++) {
+    if (!gc_space_owns(space, gc_offset_of(space, pins->items[i]))) {
+      gc_vector_push(&heap->foreign_words, pins->items[i]);
+      continue;
+    }
     char *object = object_holding(heap, pins->items[i]);
     if (object) pins->items[confirmed++] = object;
   }

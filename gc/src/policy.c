@@ -3,7 +3,8 @@
 #define FIRST_NURSERY (1 * GC_MEGABYTE)
 #define SMALLEST_NURSERY (2 * GC_MEGABYTE) // for each thread
 #define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE)
-#define SMALLEST_ALLOWANCE (64 * GC_KILOBYTE)
+#define SMALLEST_ALLOWANCE (32 * GC_KILOBYTE)
+#define ALL_SHARES (32 * GC_MEGABYTE)
 #define SMALLEST_OLD_GROWTH (8 * GC_MEGABYTE)
 #define SMALLEST_POSTPONEMENT (2 * GC_MEGABYTE)
 
@@ -29,11 +30,28 @@ static uint64_t random_below(Policy *policy, uint64_t bound) {
 
 static size_t room_under_limit(const Policy *policy) {
   size_t limit = policy->config->max_bytes;
-  return limit - gc_min(limit, policy->old_bytes);
+  return limit - gc_min(limit, policy->old_bytes + policy->others_bytes);
 }
 
 static size_t room_under_threshold(const Policy *policy) {
   return policy->major_threshold - gc_min(policy->major_threshold, policy->old_bytes);
+}
+
+// Sizes that suit a heap that is alone are cut down to its share.
+static size_t within_share(const Policy *policy, size_t bytes) {
+  return gc_min(bytes, gc_max(policy->share, SMALLEST_ALLOWANCE));
+}
+
+// A heap's share follows its part in what the whole pool has handed out lately.
+static void update_share(Policy *policy, const Outcome *outcome) {
+  const Pool *pool = policy->pool;
+  uint64_t claimed = __atomic_load_n(&pool->claimed_blocks, __ATOMIC_RELAXED);
+  uint64_t all = (claimed - policy->claimed_before) * BLOCK_SIZE;
+  uint64_t own = policy->young_bytes + outcome->marked_bytes;
+  bool is_alone = __atomic_load_n(&pool->heap_count, __ATOMIC_RELAXED) == 1;
+  policy->share = is_alone || own >= all ? ALL_SHARES : (size_t)((double)own / (double)all * ALL_SHARES);
+  policy->claimed_before = claimed;
+  policy->others_bytes = gc_pool_used_bytes(pool) - outcome->used_bytes;
 }
 
 // Half of the room is left for the survivors' copies.
@@ -49,15 +67,17 @@ static void start_cycle(Policy *policy) {
 static void set_major_threshold(Policy *policy, size_t bytes_before) {
   bool is_growing = policy->old_bytes > bytes_before / 4 * 3;
   size_t growth = policy->old_bytes + (is_growing ? policy->old_bytes / 2 : 0);
-  growth = gc_max(growth, SMALLEST_OLD_GROWTH);
+  growth = gc_max(growth, within_share(policy, SMALLEST_OLD_GROWTH));
   policy->major_threshold = policy->old_bytes + gc_min(growth, room_under_limit(policy) / 4 * 3);
   policy->bytes_since_major = 0;
   policy->minors_since_major = 0;
 }
 
-void gc_policy_create(Policy *policy, const wgc_config *config) {
-  *policy = (Policy){.config = config, .random_state = config->seed};
-  policy->nursery_bytes = FIRST_NURSERY;
+void gc_policy_create(Policy *policy, const wgc_config *config, const Pool *pool) {
+  *policy = (Policy){.config = config, .pool = pool, .random_state = config->seed};
+  policy->share = ALL_SHARES / __atomic_load_n(&pool->heap_count, __ATOMIC_RELAXED);
+  policy->claimed_before = __atomic_load_n(&pool->claimed_blocks, __ATOMIC_RELAXED);
+  policy->nursery_bytes = within_share(policy, FIRST_NURSERY);
   set_major_threshold(policy, 0);
   start_cycle(policy);
 }
@@ -79,7 +99,7 @@ static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
 // Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
 static void bound_nursery(Policy *policy, const Outcome *outcome) {
   size_t most = gc_min(policy->old_bytes, room_under_threshold(policy));
-  most = gc_max(most, SMALL_HEAP_NURSERY_CAP);
+  most = gc_max(most, within_share(policy, SMALL_HEAP_NURSERY_CAP));
   size_t least = gc_min(most, SMALLEST_NURSERY * outcome->thread_count);
   least = gc_max(least, NURSERY_PER_STACK_BYTE * outcome->stack_bytes);
   policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
@@ -88,6 +108,7 @@ static void bound_nursery(Policy *policy, const Outcome *outcome) {
 void gc_policy_update(Policy *policy, const Outcome *outcome) {
   size_t bytes_before = policy->old_bytes;
   policy->old_bytes = outcome->used_bytes;
+  update_share(policy, outcome);
   if (outcome->sample_blocks > 0) {
     size_t density = outcome->sample_bytes / outcome->sample_blocks;
     policy->promote_in_place = density >= DENSE_BYTES_PER_BLOCK;
@@ -101,6 +122,8 @@ void gc_policy_update(Policy *policy, const Outcome *outcome) {
   }
   bound_nursery(policy, outcome);
   start_cycle(policy);
+  size_t growth = gc_max(room_under_threshold(policy), policy->nursery_bytes);
+  policy->headroom = gc_min(growth, room_under_limit(policy));
 }
 
 // Minor collections test the barrier and major ones move old objects, so stress wants both. Majors
@@ -144,9 +167,4 @@ bool gc_policy_postpone(Policy *policy) {
 size_t gc_policy_stress_interval(Policy *policy) {
   size_t bytes = policy->config->stress_bytes;
   return policy->config->seed ? bytes - bytes / 2 + random_below(policy, bytes) : bytes;
-}
-
-size_t gc_policy_headroom(const Policy *policy) {
-  size_t growth = gc_max(room_under_threshold(policy), policy->nursery_bytes);
-  return gc_min(growth + SMALL_HEAP_NURSERY_CAP, room_under_limit(policy));
 }

@@ -2,11 +2,17 @@
 // It counts bytes and never reads a clock, so a run on one thread repeats.
 #ifndef WGC_POLICY_H
 #define WGC_POLICY_H
-#include "support.h"
+#include "pool.h"
 
 typedef struct {
   const wgc_config *config;
+  const Pool *pool;
   uint64_t random_state;
+
+  size_t share;            // of the memory that the heaps of a pool may leave to garbage
+  uint64_t claimed_before; // the pool's count of blocks, as of the last collection
+  size_t others_bytes;     // in use by the rest of the pool then
+  size_t headroom;         // free memory that is likely to be used before the next major collection
 
   size_t nursery_bytes;   // the size that survival and stack depth call for
   size_t young_allowance; // what may be handed out before the next collection
@@ -36,7 +42,7 @@ typedef struct {
   size_t sample_bytes;  // those survivors
 } Outcome;
 
-void gc_policy_create(Policy *policy, const wgc_config *config);
+void gc_policy_create(Policy *policy, const wgc_config *config, const Pool *pool);
 void gc_policy_update(Policy *policy, const Outcome *outcome);
 
 static inline bool gc_policy_nursery_is_full(const Policy *policy) {
@@ -52,8 +58,5 @@ bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal);
 bool gc_policy_postpone(Policy *policy);
 
 size_t gc_policy_stress_interval(Policy *policy);
-
-// How much free memory the heap is likely to use before its next major collection.
-size_t gc_policy_headroom(const Policy *policy);
 
 #endif

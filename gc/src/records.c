@@ -109,12 +109,15 @@ void gc_records_begin_collection(Records *records, const Space *space, Vector *o
   }
 }
 
-void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots) {
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots, Vector *foreign) {
   if (!GC_ENABLED(MECHANISM_TRACE_VALUES)) return;
   Record *record = NULL;
   while ((record = next_record(records, owner, record))) {
-    if (record->table && gc_is_unmarked_object(space, record->value)) {
+    if (!record->table || !gc_is_unmarked_object(space, record->value)) continue;
+    if (gc_space_owns(space, gc_offset_of(space, record->value))) {
       gc_vector_push(slots, &record->value);
+    } else {
+      gc_vector_push(foreign, record->value);
     }
   }
 }
@@ -241,16 +244,37 @@ size_t wgc_table_count(wgc_table *table) {
   return count;
 }
 
+static uint64_t add_identity(Records *records, char *object, uint64_t identity) {
+  note_store(records, object);
+  add_record(records, object, NULL)->value = (char *)(uintptr_t)identity;
+  return identity;
+}
+
 uint64_t wgc_identity(wgc_heap *heap, void *object) {
-  if (!gc_space_contains(&heap->space, object)) return (uintptr_t)object | STATIC_IDENTITY_BIT;
-  Records *records = lock_records(heap);
-  Record *record = find_record(records, object, NULL);
-  if (!record) {
-    note_store(records, object);
-    record = add_record(records, object, NULL);
-    record->value = (char *)(uintptr_t)++records->last_identity;
+  const Space *space = &heap->space;
+  if (!gc_space_contains(space, object) || !gc_space_owns(space, gc_offset_of(space, object))) {
+    return (uintptr_t)object | STATIC_IDENTITY_BIT;
   }
-  uint64_t identity = (uintptr_t)record->value;
+  Records *records = lock_records(heap);
+  const Record *record = find_record(records, object, NULL);
+  uint64_t identity = record ? (uintptr_t)record->value
+                             : add_identity(records, object, __atomic_add_fetch(&space->pool->last_identity, 1, __ATOMIC_RELAXED));
   pthread_mutex_unlock(&records->lock);
   return identity;
+}
+
+uint64_t wgc_known_identity(wgc_heap *heap, void *object) {
+  if (!(gc_header(object)->collector & HEADER_HAS_RECORD)) return 0;
+  Records *records = lock_records(heap);
+  const Record *record = find_record(records, object, NULL);
+  uint64_t identity = record ? (uintptr_t)record->value : 0;
+  pthread_mutex_unlock(&records->lock);
+  return identity;
+}
+
+void wgc_set_identity(wgc_heap *heap, void *object, uint64_t identity) {
+  Records *records = lock_records(heap);
+  GC_ASSERT(!find_record(records, object, NULL), "an object has one identity");
+  add_identity(records, object, identity);
+  pthread_mutex_unlock(&records->lock);
 }

@@ -21,7 +21,6 @@ typedef struct {
   size_t count, capacity;
   Vector recent; // owners that were given a record since the last collection
   wgc_table *tables;
-  uint64_t last_identity;
 } Records;
 
 void gc_records_create(Records *records);
@@ -31,7 +30,8 @@ void gc_records_destroy(Records *records);
 void gc_records_begin_collection(Records *records, const Space *space, Vector *owners);
 
 // Appends the addresses of the owner's unmarked values. They are good until the next rekeying.
-void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots);
+// Values that point into bales go to `foreign` instead.
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots, Vector *foreign);
 
 void gc_records_rekey(Records *records, const char *from, char *to);
 

@@ -1,22 +1,20 @@
-// space.h: one reservation of address space, cut into blocks, and the side data that describes it.
+// space.h: one heap's blocks, and the side data that describes them.
 //
 // A block holds small objects, young and old alike, or is part of the run of one large object.
 // The mark bitmap has a bit for each word. Marks are sticky: between collections the set bits are
 // exactly the starts of the old objects, and the marked lines are exactly the lines that they
-// touch. Young objects lie in holes, the runs of unmarked lines. A free block's side data is all
-// zero.
+// touch. Young objects lie in holes, the runs of unmarked lines.
 #ifndef WGC_SPACE_H
 #define WGC_SPACE_H
 #include "support.h"
 #include <string.h>
 
 enum {
-  BLOCK_SIZE = 16384,
+  BLOCK_SIZE = WGC_BLOCK_SIZE,
   LINE_SIZE = 128,
   LINES_PER_BLOCK = BLOCK_SIZE / LINE_SIZE,
   BYTES_PER_MARK_WORD = 64 * WGC_ALIGNMENT,
   MARK_WORDS_PER_BLOCK = BLOCK_SIZE / BYTES_PER_MARK_WORD,
-  HINTED_RUN_LENGTHS = 8,
 };
 
 #define NO_BLOCK UINT32_MAX
@@ -25,7 +23,8 @@ enum {
 typedef enum { BLOCK_FREE, BLOCK_SMALL, BLOCK_LARGE, BLOCK_LARGE_TAIL } BlockState;
 
 typedef struct {
-  uint32_t next; // in the one list that the block is on
+  uint32_t next;  // in the one list that the block is on
+  uint32_t place; // among its heap's `owned`
   union {
     uint32_t live_bytes; // BLOCK_SMALL: in marked objects
     uint32_t run_length; // BLOCK_LARGE: in blocks
@@ -38,20 +37,22 @@ typedef struct {
   bool evacuate;        // during a collection: move what is not marked yet
 } Block;
 
+typedef struct Pool Pool;
+
 typedef struct {
+  // The pool's tables, which never change.
+  Pool *pool;
   char *base;
   size_t size;
   uint64_t *marks;
   uint8_t *lines;
   Block *blocks;
-  uint64_t *claims;          // each block's last claimant; see crew.h
-  uint64_t *used, *resident; // a bit for each block
-  size_t used_blocks, resident_blocks;
-  uint32_t high_water; // no block from here on has ever been used
+  uint64_t *claims;  // each block's last claimant; see crew.h
+  uintptr_t *owners; // atomic; as in a wgc_map
+  uintptr_t owner;   // what `owners` says of this heap's blocks
 
-  // No free run of i + 1 blocks starts below search_from[i].
-  uint32_t search_from[HINTED_RUN_LENGTHS];
-
+  Vector owned; // the start of each small block and each run
+  size_t used_blocks;
   uint32_t roomy;   // list: old blocks with enough free lines to be worth a mutator's time
   uint32_t cramped; // list: old blocks with a few, which are left for survivors
   uint32_t taken;   // list: what was handed out since the last sweep
@@ -66,9 +67,11 @@ static inline size_t gc_span_bytes(const Span *span) {
   return (uintptr_t)span->end - (uintptr_t)span->cursor;
 }
 
-// May reserve less than `bytes` if the system is short. Returns false if it gives next to nothing.
-bool gc_space_create(Space *space, size_t bytes);
+// Frees all its blocks.
 void gc_space_destroy(Space *space);
+
+// Takes in a block or a run that has no marks, as young. Passes NO_BLOCK through.
+uint32_t gc_space_add(Space *space, uint32_t index);
 
 // These put what they return on the `taken` list. They return NO_BLOCK if there is none, or if more
 // than `limit` bytes would then be in use.
@@ -76,15 +79,15 @@ uint32_t gc_space_take_free(Space *space, size_t limit);
 uint32_t gc_space_take_run(Space *space, size_t bytes, size_t limit);
 uint32_t gc_space_take_recycled(Space *space, uint32_t *list);
 
-// Frees a small block with no marks, or a whole run. Call gc_space_rewind after a batch of these.
+// Frees a small block with no marks, or a whole run.
 void gc_space_free(Space *space, uint32_t index);
-void gc_space_rewind(Space *space);
+// Forgets a run, young or old, between collections. The caller gives it another owner.
+void gc_space_give_away(Space *space, uint32_t index);
+// Clears the marks of a small block or a run.
+void gc_space_unmark(Space *space, uint32_t index);
 
 // Counts the free lines of a small block that has live objects, and lists it for reuse.
 void gc_space_recycle(Space *space, uint32_t index);
-
-// Returns free memory to the system, all but the lowest `kept_bytes`.
-void gc_space_trim(Space *space, size_t kept_bytes);
 
 // Moves `span` to the block's first hole at or after `span->end`. False if there is none.
 bool gc_space_next_hole(const Space *space, uint32_t index, Span *span);
@@ -101,7 +104,7 @@ WGC_INLINE Space gc_space_tables(const Space *space) {
                  .marks = space->marks,
                  .lines = space->lines,
                  .blocks = space->blocks,
-                 .claims = space->claims};
+                 .claims = space->claims, .owners = space->owners, .owner = space->owner};
 }
 
 // An address outside the space gives an offset of at least `space->size`.
@@ -111,6 +114,20 @@ static inline size_t gc_offset_of(const Space *space, const void *address) {
 
 static inline bool gc_space_contains(const Space *space, const void *address) {
   return gc_offset_of(space, address) < space->size;
+}
+
+// `offset` is inside the pool.
+static inline bool gc_space_owns(const Space *space, size_t offset) {
+  return __atomic_load_n(&space->owners[offset / BLOCK_SIZE], __ATOMIC_RELAXED) == space->owner;
+}
+
+static inline uint32_t gc_owned_block(const Space *space, size_t place) {
+  return gc_offset_of(space, space->owned.items[place]) / BLOCK_SIZE;
+}
+
+// Of a small block, or of the run that starts with this one.
+static inline size_t gc_block_count(const Block *block) {
+  return block->state == BLOCK_LARGE ? block->run_length : 1;
 }
 
 static inline size_t gc_space_used_bytes(const Space *space) {

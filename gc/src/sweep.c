@@ -48,8 +48,8 @@ static void sweep_block(wgc_heap *heap, uint32_t index, Outcome *outcome) {
 void gc_sweep(wgc_heap *heap, Outcome *outcome) {
   Space *space = &heap->space;
   if (outcome->is_major) {
-    // Downwards, so that the lists of blocks with holes start with the lowest.
-    for (uint32_t index = space->high_water; index-- > 0;) sweep_block(heap, index, outcome);
+    // Backwards, since freeing a block puts the last in its place.
+    for (size_t i = space->owned.count; i-- > 0;) sweep_block(heap, gc_owned_block(space, i), outcome);
     space->taken = NO_BLOCK;
   }
   while (space->taken != NO_BLOCK) {
@@ -57,6 +57,5 @@ void gc_sweep(wgc_heap *heap, Outcome *outcome) {
     space->taken = space->blocks[index].next;
     sweep_block(heap, index, outcome);
   }
-  gc_space_rewind(space);
   outcome->used_bytes = gc_space_used_bytes(space);
 }

@@ -107,7 +107,7 @@ void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top) {
   thread->stack.top = stack_top;
   thread->block = NO_BLOCK;
   thread->stress_deadline = heap->config.stress_bytes;
-  *mutator = (wgc_mutator){.thread = thread};
+  *mutator = (wgc_mutator){.thread = thread, .attach = mutator->attach};
 
   pthread_mutex_lock(&heap->lock);
   run_when_resumed(thread);
@@ -134,7 +134,24 @@ void wgc_detach(wgc_mutator *mutator) {
   gc_vector_free(&thread->remembered.objects);
   gc_vector_free(&thread->remembered.cards);
   free(thread);
-  *mutator = (wgc_mutator){0};
+  *mutator = (wgc_mutator){.attach = mutator->attach};
+}
+
+wgc_seat *wgc_suspend(wgc_mutator *mutator) {
+  Thread *thread = mutator->thread;
+  if (!thread) return NULL;
+  GC_ASSERT(thread->heap->thread_count == 1, "only a heap's one thread suspends");
+  wgc_publish_allocation(mutator);
+  thread->mutator = NULL;
+  *mutator = (wgc_mutator){.attach = mutator->attach};
+  return thread;
+}
+
+void wgc_resume(wgc_seat *seat, wgc_mutator *mutator, void *stack_top) {
+  seat->mutator = mutator;
+  seat->stack.top = stack_top;
+  mutator->thread = seat;
+  gc_allocator_expose_hole(seat);
 }
 
 typedef struct {
@@ -159,6 +176,10 @@ static void call_parked(void *argument) {
 }
 
 void wgc_call_parked(wgc_mutator *mutator, void (*function)(void *), void *argument) {
+  if (!mutator->thread) {
+    function(argument);
+    return;
+  }
   ParkedCall call = {.thread = mutator->thread, .function = function, .argument = argument};
   wgc_publish_allocation(mutator);
   gc_stack_freeze(&call.thread->stack, call_parked, &call);
@@ -176,6 +197,19 @@ static void answer_poll(void *argument) {
 
 void wgc_poll_slow(wgc_mutator *mutator) {
   gc_stack_freeze(&mutator->thread->stack, answer_poll, mutator->thread);
+}
+
+static void collect_if_due(void *argument) {
+  Thread *thread = argument;
+  wgc_heap *heap = thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  gc_threads_follow(thread);
+  if (heap->config.stress_bytes || gc_policy_nursery_is_full(&heap->policy)) gc_threads_collect_or_postpone(thread);
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void wgc_collect_if_due(wgc_mutator *mutator) {
+  gc_stack_freeze(&mutator->thread->stack, collect_if_due, mutator->thread);
 }
 
 typedef struct {

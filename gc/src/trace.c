@@ -112,7 +112,7 @@ static bool scan_records(Trace *trace) {
   Vector *slots = &leader->shift.slots;
   for (Tracer *tracer = trace->tracers; tracer < trace->tracers + trace->tracer_count; tracer++) {
     while (tracer->owners.count > 0) {
-      gc_records_list_slots(records, &leader->heap->space, gc_vector_pop(&tracer->owners), slots);
+      gc_records_list_slots(records, &leader->heap->space, gc_vector_pop(&tracer->owners), slots, &leader->heap->foreign_words);
     }
   }
   return slots->count > 0;
@@ -143,6 +143,8 @@ static void end_tracer(Tracer *tracer, Outcome *outcome) {
   gc_vector_free(&tracer->large_buffers);
   gc_vector_free(&tracer->moved_owners);
   gc_vector_free(&tracer->owners);
+  gc_vector_take_all(&heap->foreign_slots, &tracer->foreign_slots);
+  gc_vector_free(&tracer->foreign_slots);
 }
 
 void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome) {

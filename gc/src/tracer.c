@@ -156,6 +156,10 @@ WGC_INLINE bool should_move(const Space *space, const char *object) {
 WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot *slot, char *object,
                       bool has_company) {
   size_t offset = gc_offset_of(space, object);
+  if (WGC_UNLIKELY(!gc_space_owns(space, offset))) {
+    gc_vector_push(&tracer->foreign_slots, slot);
+    return;
+  }
   if (has_company && !holds_claim(tracer, space, offset) && !claim_or_mail(tracer, slot, offset)) {
     return;
   }

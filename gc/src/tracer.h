@@ -12,6 +12,7 @@ typedef struct {
   Vector large_buffers; // marked, and not yet scanned
   Vector moved_owners;  // old addresses that records are still filed under
   Vector owners;        // marked, and the values of their records not yet listed
+  Vector foreign_slots; // that point into bales
   Copies copies;
   size_t small_bytes, large_bytes, large_traced_bytes;
   uint64_t relocations, relocations_slow;

@@ -25,8 +25,14 @@ static Description describe(const Verifier *verifier, const char *object) {
 static bool is_object(const Space *space, const char *address) {
   size_t offset = gc_offset_of(space, address);
   if (offset >= space->size || offset % WGC_ALIGNMENT != 0) return false;
+  if (!gc_space_owns(space, offset)) return false;
   if (space->blocks[offset / BLOCK_SIZE].state == BLOCK_LARGE) return offset % BLOCK_SIZE == 0;
   return gc_is_marked(space, offset);
+}
+
+static bool is_in_bale(const Space *space, const char *address) {
+  const uintptr_t *owner = &space->owners[gc_offset_of(space, address) / BLOCK_SIZE];
+  return __atomic_load_n(owner, __ATOMIC_RELAXED) & WGC_BALE_BIT;
 }
 
 // Small young objects have been lent mark bits, so for them it is the line that tells.
@@ -39,7 +45,8 @@ static bool is_young(const Space *space, const char *object) {
 // Returns what is wrong with the value of a traced slot, or null.
 static const char *value_fault(const Space *space, const char *value) {
   if ((uintptr_t)value == POISON_WORD) return "poison: never set, or read from a dead object";
-  if (!gc_space_contains(space, value) || is_object(space, value)) return NULL;
+  if (!gc_space_contains(space, value) || is_in_bale(space, value)) return NULL;
+  if (is_object(space, value)) return NULL;
   return "a stale address: no object starts there";
 }
 
@@ -78,7 +85,7 @@ static void verify_fields(const Verifier *verifier, char *object, size_t start, 
     const char *value = *(Slot *)(object + offset);
     const char *fault = value_fault(space, value);
     if (fault) report_field(verifier, object, offset, fault, "");
-    if (!gc_space_contains(space, value) || !is_young(space, value)) continue;
+    if (!gc_space_contains(space, value) || is_in_bale(space, value) || !is_young(space, value)) continue;
     if (is_young(space, object) || is_remembered(object, start, bytes)) continue;
     report_field(verifier, object, offset, "a missed barrier: it is old, and refers to the young ",
                  describe(verifier, value).text);
@@ -160,7 +167,7 @@ void gc_verify(wgc_heap *heap, const char *moment) {
   for (uint32_t index = space->taken; index != NO_BLOCK; index = space->blocks[index].next) {
     gc_index_young_objects(heap, gc_block_offset(index + 1) - 1);
   }
-  for (uint32_t index = 0; index < space->high_water; index++) verify_block(&verifier, index);
+  for (size_t i = 0; i < space->owned.count; i++) verify_block(&verifier, gc_owned_block(space, i));
   for (const RootRange *range = heap->roots; range; range = range->next) {
     verify_roots(&verifier, range);
   }
