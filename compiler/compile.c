@@ -5,6 +5,7 @@
 #include "ir/graph.h"
 #include "ir/lower.h"
 #include "ir/print.h"
+#include "ir/selectors.h"
 #include "ir/verify.h"
 #include "passes/base_cases.h"
 #include "passes/constants.h"
@@ -96,7 +97,8 @@ static bool has_inplace_function(const IrProgram *program) {
 
 IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
                          CompileOptions options) {
-  IrProgram *ir = lower_program(arena, diags, program, !options.is_release);
+  IrProgram *ir = lower_program(arena, diags, program,
+                                (LowerOptions){!options.is_release, options.ignores_trace_kinds});
   if (diag_error_count(diags) > 0) return ir;
   if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;
   run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
@@ -110,10 +112,12 @@ void compile_program(Arena *arena, Diags *diags, const Program *program, Compile
                      Text *out) {
   IrProgram *ir = compile_to_ir(arena, diags, program, options);
   if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
-  if (options.goal == COMPILE_IR) {
+  if (options.goal == COMPILE_SELECTORS) {
+    selectors_print(out, ir);
+  } else if (options.goal == COMPILE_IR) {
     ir_print_program(out, ir);
-    return;
+  } else {
+    run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
+    emit_program(ir, out);
   }
-  run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
-  emit_program(ir, out);
 }

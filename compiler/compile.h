@@ -7,6 +7,7 @@
 
 typedef enum {
   COMPILE_CHECK, // only the errors that need instantiation, such as those of `@inplace`
+  COMPILE_SELECTORS,
   COMPILE_IR,
   COMPILE_C,
 } CompileGoal;
@@ -15,6 +16,9 @@ typedef struct {
   CompileGoal goal;
   bool is_release; // drops contracts, and keeps `assert`
   bool verify_ir;  // runs the IR and ownership checkers after every pass
+  // For a witness test: leaves trace kinds out of selectors, so that the two ends of a message
+  // differ.
+  bool ignores_trace_kinds;
 } CompileOptions;
 
 // The IR as `--emit=ir` shows it. It is of no use if the goal is only to check, or after an error.

@@ -25,6 +25,8 @@ typedef struct {
 struct wy_open_fork {
   wy_task *const *tasks;
   wy_worker *forker;
+  struct wy_actor *actor;    // in whose heap the branches run
+  bool is_guarded;           // a panic is to end only that actor
   const wy_theft *inside;    // the innermost stolen branch around this fork, or null
   uint32_t next, end;        // the branches on offer; under the deque's lock
   _Atomic uint32_t finished; // the forker knows that all before this index are done

@@ -1,6 +1,7 @@
 // A thread publishes a fork only while it has few branches on offer. In a recursion those are the
 // outermost, and so the largest. All other forks are plain calls in the emitted code.
 #include "fork.h"
+#include "landing.h"
 #include "pool.h"
 #include "process.h"
 #include <sched.h>
@@ -38,6 +39,7 @@ static uint32_t choose_offer_limit(wy_worker *worker) {
 static bool publish(wy_worker *worker, wy_open_fork *fork) {
   for (uint32_t i = fork->next; i < fork->end; i++) fork->tasks[i]->is_done = false;
   wy_self.has_company = true;
+  if (wy_process.settings.thread_count > 1) wy_actor_heap();
   wy_offer offer = wy_deque_offer(&worker->deque, fork, choose_offer_limit(worker));
   if (offer == WY_OFFER_FIRST) wy_pool_announce_work();
   wgc_poll(&wy_self.mutator);
@@ -45,10 +47,24 @@ static bool publish(wy_worker *worker, wy_open_fork *fork) {
   return offer != WY_OFFER_REFUSED;
 }
 
+static void run_task(void *task) { ((wy_task *)task)->run(task); }
+
+void wy_fork_run_branch(const wy_open_fork *fork, uint32_t index) {
+  wy_task *task = fork->tasks[index];
+  if (fork->is_guarded) {
+    task->cause = wy_landing_guard(run_task, task);
+  } else {
+    task->run(task);
+  }
+}
+
+// After a panic the forker starts no more branches, but must wait for those that were stolen.
 static void run_and_join(wy_worker *worker, wy_open_fork *fork, uint32_t count) {
   uint32_t index = 0;
+  bool has_failed = false;
   do {
-    fork->tasks[index]->run(fork->tasks[index]);
+    if (!has_failed) wy_fork_run_branch(fork, index);
+    has_failed = has_failed || fork->tasks[index]->cause;
     index++;
   } while (index < count && wy_deque_take_back(&worker->deque, fork));
   for (; index < count; index++) {
@@ -57,21 +73,38 @@ static void run_and_join(wy_worker *worker, wy_open_fork *fork, uint32_t count) 
   }
 }
 
+static void throw_leftmost(wy_task *const *tasks, uint32_t count) {
+  char *cause = NULL;
+  for (uint32_t i = count; i-- > 0;) {
+    if (!tasks[i]->cause) continue;
+    free(cause);
+    cause = tasks[i]->cause;
+  }
+  if (cause) wy_landing_throw(cause);
+}
+
 void wy_fork(wy_task *const *tasks, uint32_t count) {
   wy_worker *worker = wy_own_worker;
   bool had_company = wy_self.has_company;
-  wy_open_fork fork = {
-      .tasks = tasks, .forker = worker, .inside = worker->theft, .next = 1, .end = count};
-  if (publish(worker, &fork)) {
+  wy_open_fork fork = {.tasks = tasks,
+                       .forker = worker,
+                       .actor = wy_now.actor,
+                       .is_guarded = wy_now.landing,
+                       .inside = worker->theft,
+                       .next = 1,
+                       .end = count};
+  for (uint32_t i = 0; i < count; i++) tasks[i]->cause = NULL;
+  bool is_published = publish(worker, &fork);
+  if (is_published) {
     worker->open_forks++;
     run_and_join(worker, &fork, count);
     if (worker->open_forks-- == MAX_OPEN_FORKS) {
       __atomic_store_n(&wy_self.fork_wanted, true, __ATOMIC_RELAXED);
     }
-  } else {
-    for (uint32_t i = 0; i < count; i++) tasks[i]->run(tasks[i]);
   }
   wy_self.has_company = had_company;
+  if (fork.is_guarded) throw_leftmost(tasks, count);
+  for (uint32_t i = 0; !is_published && i < count; i++) tasks[i]->run(tasks[i]);
 }
 
 // A forker runs its own branches from the left, so only a stolen one can have any unfinished there.

@@ -1,4 +1,5 @@
 #include "heap.h"
+#include "actors/home.h"
 #include "panic.h"
 #include "process.h"
 #include "services.h"
@@ -14,9 +15,8 @@ _Static_assert(offsetof(wgc_header, barrier) == offsetof(wgc_header, client_flag
                "wy_claim tests both bytes against zero at once");
 _Static_assert(offsetof(wy_thread, mutator) == 0, "request_poll finds a thread by its mutator");
 
-static void out_of_memory(void *context, size_t bytes) {
-  (void)context;
-  size_t limit = wgc_heap_limit(wy_process.heap);
+void wy_heap_report_full(size_t bytes) {
+  size_t limit = wy_process.heap_limit;
   bool is_large = limit >= 10 << 20;
   char message[160];
   snprintf(message, sizeof message,
@@ -24,6 +24,11 @@ static void out_of_memory(void *context, size_t bytes) {
            "limit",
            bytes, limit >> (is_large ? 20 : 10), is_large ? 'M' : 'K');
   wy_panic_at_once(message);
+}
+
+static void out_of_memory(void *context, size_t bytes) {
+  (void)context;
+  wy_heap_report_full(bytes);
 }
 
 // Code that forks and does not allocate comes to a safepoint through wy_fork.
@@ -52,17 +57,29 @@ bool wy_heap_create(void) {
                                                   .verify = settings->verify,
                                                   .poison = settings->poison,
                                                   .out_of_memory = out_of_memory,
-                                                  .request_poll = request_poll});
+                                                  .request_poll = request_poll,
+                                                  .report_foreign = wy_home_report_foreign});
   free(kinds);
   if (!wy_process.heap) return false;
+  wy_process.map = wgc_map_of(wy_process.heap);
+  wy_process.heap_limit = wgc_heap_limit(wy_process.heap);
   if (program->root_count > 0) wgc_add_roots(wy_process.heap, program->roots, program->root_count);
   return true;
 }
 
-int64_t wy_identity(wy_ref object) { return (int64_t)wgc_identity(wy_process.heap, object); }
+int64_t wy_identity(wy_ref object) {
+  wgc_heap *heap = wgc_heap_of(&wy_self.mutator);
+  return (int64_t)wgc_identity(heap ? heap : wy_process.heap, object);
+}
 
-void wy_collect(void) { wgc_collect(&wy_self.mutator, WGC_MAJOR); }
+void wy_collect(void) {
+  wy_actor_heap();
+  wgc_collect(&wy_self.mutator, WGC_MAJOR);
+}
 
-int64_t wy_allocated_bytes(void) { return (int64_t)wgc_allocated_bytes(&wy_self.mutator); }
+int64_t wy_allocated_bytes(void) {
+  uint64_t now = wy_self.mutator.thread ? wgc_allocated_bytes(&wy_self.mutator) : 0;
+  return (int64_t)(wy_now.actor->allocated_before + now);
+}
 
-int64_t wy_live_bytes(void) { return (int64_t)wgc_heap_stats(wy_process.heap).live_bytes; }
+int64_t wy_live_bytes(void) { return (int64_t)wgc_heap_stats(wy_actor_heap()).live_bytes; }

@@ -1,4 +1,7 @@
 #include "pool.h"
+#include "actors/home.h"
+#include "actors/turn.h"
+#include "fork.h"
 #include "process.h"
 #include "services.h"
 #include "stats.h"
@@ -13,24 +16,34 @@ enum {
   ROUNDS_BEFORE_SLEEP = 64,
   SHORTEST_NAP_NS = 50 * 1000,
   LONGEST_NAP_NS = 1600 * 1000,
+  ACTOR_NAP_NS = 100 * 1000,
+  MOST_STOLEN_ACTORS = 32,
+  TURNS_PER_LOOK = 61,
+  SEEDED_CHOICES = 8,
   SECOND_NS = 1000 * 1000 * 1000,
 };
 
-// Invariant: while a branch is on offer and a worker sleeps, some worker is searching. So only an
-// offer to an empty deque, with nobody searching, costs a system call.
+// Invariant: while a branch or an actor is on offer and a worker sleeps, some worker is searching.
+// So only an offer to an empty deque or queue, with nobody searching, costs a system call.
+//
+// A worker is busy unless it is searching for work of any kind, and then its queue is empty. Only a
+// busy worker makes work, so with none of them the program is quiet for good.
 static struct {
   wy_worker *workers;
   uint32_t count;
   bool is_started;
   _Alignas(WY_CACHE_LINE) _Atomic uint32_t searching;
   _Atomic uint32_t sleeping;
-  sem_t alarm; // whoever posts it has already counted the sleeper as searching
-} pool;
+  _Alignas(WY_CACHE_LINE) _Atomic uint32_t busy;
+} pool = {.busy = 1};
 
 typedef struct {
   wy_worker *worker;
   const wy_task *awaited; // null for an idle worker
-  wy_theft theft;         // the result; with no fork if `awaited` is done
+  bool saw_actors;        // that their own threads took in time
+  // The result, of which there is none if the wait is over instead.
+  wy_theft theft;
+  wy_actor *actor;
 } search;
 
 _Thread_local wy_worker *wy_own_worker;
@@ -41,12 +54,12 @@ bool wy_pool_create(void) {
   pool.count = wy_process.settings.thread_count;
   pool.workers = aligned_alloc(WY_CACHE_LINE, pool.count * sizeof *pool.workers);
   if (!pool.workers) return false;
-  sem_init(&pool.alarm, false, 0);
   for (uint32_t i = 0; i < pool.count; i++) {
     wy_worker *worker = &pool.workers[i];
     *worker = (wy_worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER,
                           .random_state = wy_process.settings.seed * pool.count + i};
     sem_init(&worker->join_bell, false, 0);
+    sem_init(&worker->alarm, false, 0);
   }
   return true;
 }
@@ -69,28 +82,63 @@ static void spin(void) {
   for (int i = 0; i < PAUSES_PER_ROUND; i++) wy_platform_pause();
 }
 
-// A branch that its owner takes back within a moment would cost more to steal than to run. A seeded
+// Work that its owner takes back within a moment would cost more to steal than to run. A seeded
 // run wants many schedules rather than speed.
-static bool offers_lasting_work(wy_worker *thief, wy_deque *deque) {
-  uint64_t stamp = atomic_load_explicit(&deque->oldest_stamp, memory_order_relaxed);
+static bool offers_lasting_work(wy_worker *thief, const _Atomic uint64_t *oldest_stamp) {
+  uint64_t stamp = atomic_load_explicit(oldest_stamp, memory_order_relaxed);
   if (stamp == 0) return false;
   if (wy_process.settings.seed) return wy_pool_random(thief, 4) != 0;
   spin();
-  return atomic_load_explicit(&deque->oldest_stamp, memory_order_relaxed) == stamp;
+  return atomic_load_explicit(oldest_stamp, memory_order_relaxed) == stamp;
 }
 
 static bool is_done(const wy_task *task) {
   return task && __atomic_load_n(&task->is_done, __ATOMIC_SEQ_CST);
 }
 
+static bool main_has_news(const wy_worker *worker) {
+  return worker == pool.workers &&
+         (!wy_mailbox_is_empty(&wy_process.main->mailbox) || atomic_load(&pool.busy) == 0);
+}
+
+static bool wake(wy_worker *worker) {
+  if (!atomic_load(&worker->is_asleep) || !atomic_exchange(&worker->is_asleep, false)) return false;
+  atomic_fetch_sub(&pool.sleeping, 1);
+  atomic_fetch_add(&pool.searching, 1);
+  sem_post(&worker->alarm);
+  return true;
+}
+
+void wy_pool_wake_main(void) { wake(pool.workers); }
+
+static void stop_being_busy(void) {
+  if (atomic_fetch_sub(&pool.busy, 1) == 1) wy_pool_wake_main();
+}
+
+static bool steal_actors(search *state, wy_run_queue *victim) {
+  size_t length = wy_run_queue_length(victim);
+  state->saw_actors |= length > 0;
+  if (length < 2 && !offers_lasting_work(state->worker, &victim->oldest_stamp)) return false;
+  atomic_fetch_add(&pool.busy, 1);
+  state->actor = wy_run_queue_take_oldest(victim, 0);
+  if (!state->actor) stop_being_busy();
+  for (size_t taken = 1; state->actor && taken < length / 2 && taken < MOST_STOLEN_ACTORS;
+       taken++) {
+    wy_actor *more = wy_run_queue_take_oldest(victim, 0);
+    if (more) wy_run_queue_push(&state->worker->runnable, more);
+  }
+  return state->actor;
+}
+
 // Says whether the search is over.
 static bool search_once(search *state) {
   uint32_t first = wy_pool_random(state->worker, pool.count);
   for (uint32_t i = 0; i < pool.count; i++) {
-    if (is_done(state->awaited)) return true;
-    wy_deque *deque = &pool.workers[(first + i) % pool.count].deque;
-    if (!offers_lasting_work(state->worker, deque)) continue;
-    if (wy_deque_steal(deque, state->awaited, &state->theft)) return true;
+    if (state->awaited ? is_done(state->awaited) : main_has_news(state->worker)) return true;
+    wy_worker *victim = &pool.workers[(first + i) % pool.count];
+    if (!state->awaited && steal_actors(state, &victim->runnable)) return true;
+    if (!offers_lasting_work(state->worker, &victim->deque.oldest_stamp)) continue;
+    if (wy_deque_steal(&victim->deque, state->awaited, &state->theft)) return true;
   }
   return false;
 }
@@ -107,19 +155,17 @@ static bool search_for_a_while(search *state) {
 
 static bool has_work_on_offer(void) {
   for (uint32_t i = 0; i < pool.count; i++) {
-    if (atomic_load(&pool.workers[i].deque.oldest_stamp) != 0) return true;
+    const wy_worker *worker = &pool.workers[i];
+    if (atomic_load(&worker->deque.oldest_stamp) || atomic_load(&worker->runnable.oldest_stamp))
+      return true;
   }
   return false;
 }
 
 static void ensure_a_searcher(void) {
-  uint32_t sleeping = atomic_load(&pool.sleeping);
-  while (sleeping > 0 && atomic_load(&pool.searching) == 0) {
-    if (atomic_compare_exchange_weak(&pool.sleeping, &sleeping, sleeping - 1)) {
-      atomic_fetch_add(&pool.searching, 1);
-      sem_post(&pool.alarm);
-      return;
-    }
+  if (atomic_load(&pool.sleeping) == 0 || atomic_load(&pool.searching) > 0) return;
+  for (uint32_t i = pool.count; i-- > 0;) {
+    if (wake(&pool.workers[i])) return;
   }
 }
 
@@ -127,13 +173,32 @@ static void stop_searching(void) {
   if (atomic_fetch_sub(&pool.searching, 1) == 1 && has_work_on_offer()) ensure_a_searcher();
 }
 
-static void search_while_idle(void *argument) {
-  atomic_fetch_add(&pool.searching, 1);
-  while (!search_for_a_while(argument)) {
-    atomic_fetch_add(&pool.sleeping, 1);
-    stop_searching();
-    while (sem_wait(&pool.alarm) != 0) continue; // interrupted by a signal
+static void sleep_until_woken(wy_worker *worker) {
+  atomic_fetch_add(&pool.sleeping, 1);
+  atomic_store(&worker->is_asleep, true);
+  stop_searching();
+  if (main_has_news(worker)) wake(worker);
+  while (sem_wait(&worker->alarm) != 0) continue; // interrupted by a signal
+}
+
+// Actors that pass one message round are on offer all the time, and never worth stealing. The
+// searcher then looks only now and then. It stays a searcher, so no sender has to wake it.
+static bool search_between_naps(search *state) {
+  while (state->saw_actors) {
+    state->saw_actors = false;
+    nanosleep(&(struct timespec){.tv_nsec = ACTOR_NAP_NS}, NULL);
+    for (int round = 0; round < ROUNDS_PER_YIELD && !state->saw_actors; round++) {
+      if (search_once(state)) return true;
+      spin();
+    }
   }
+  return false;
+}
+
+static void search_while_idle(search *state) {
+  atomic_fetch_add(&pool.searching, 1);
+  while (!search_for_a_while(state) && !search_between_naps(state))
+    sleep_until_woken(state->worker);
   stop_searching();
 }
 
@@ -160,41 +225,100 @@ static void search_at_join(void *argument) {
   } while (!search_once(state));
 }
 
-static void run_stolen(wy_worker *worker, const wy_theft *theft) {
-  wy_task *task = theft->fork->tasks[theft->index];
-  wy_worker *forker = theft->fork->forker;
+// A thread at a join is in the right heap already.
+static WY_NOINLINE void run_branch(wy_worker *worker, const wy_theft *theft) {
   const wy_theft *outer = worker->theft;
   wy_stats_count_steal();
   worker->theft = theft;
-  task->run(task);
+  wy_fork_run_branch(theft->fork, theft->index);
   worker->theft = outer;
   wgc_publish_allocation(&wy_self.mutator);
-  // Publishes the branch's writes. From here on the task and its fork may be gone.
-  __atomic_store_n(&task->is_done, true, __ATOMIC_SEQ_CST);
+}
+
+// Publishes the branch's writes. From here on the task and its fork may be gone.
+static void finish_branch(const wy_theft *theft) {
+  wy_worker *forker = theft->fork->forker;
+  __atomic_store_n(&theft->fork->tasks[theft->index]->is_done, true, __ATOMIC_SEQ_CST);
   if (atomic_exchange(&forker->naps_at_join, false)) sem_post(&forker->join_bell);
+}
+
+static void run_branch_as_guest(wy_worker *worker, const wy_theft *theft) {
+  wy_context outer = wy_now;
+  wy_now = (wy_context){.actor = theft->fork->actor};
+  wy_self.has_company = true;
+  wgc_attach(wy_now.actor->home->heap, &wy_self.mutator, __builtin_frame_address(0));
+  run_branch(worker, theft);
+  wgc_detach(&wy_self.mutator);
+  wy_self.has_company = false;
+  wy_now = outer;
+  finish_branch(theft);
 }
 
 void wy_pool_join(wy_worker *worker, const wy_task *task) {
   while (!is_done(task)) {
     search state = {.worker = worker, .awaited = task};
     wgc_call_parked(&wy_self.mutator, search_at_join, &state);
-    if (state.theft.fork) run_stolen(worker, &state.theft);
+    if (!state.theft.fork) continue;
+    run_branch(worker, &state.theft);
+    finish_branch(&state.theft);
   }
+}
+
+// A thread that is in one long turn gives its queue no attention, and the others may never be idle.
+static wy_actor *take_neglected_actor(wy_worker *worker) {
+  wy_run_queue *watched = &pool.workers[worker->watched_worker].runnable;
+  uint64_t stamp = atomic_load_explicit(&watched->oldest_stamp, memory_order_relaxed);
+  if (stamp != 0 && stamp == worker->watched_stamp) {
+    wy_actor *neglected = wy_run_queue_take_oldest(watched, 0);
+    worker->watched_stamp = atomic_load_explicit(&watched->oldest_stamp, memory_order_relaxed);
+    return neglected;
+  }
+  worker->watched_worker = (worker->watched_worker + 1) % pool.count;
+  watched = &pool.workers[worker->watched_worker].runnable;
+  worker->watched_stamp = atomic_load_explicit(&watched->oldest_stamp, memory_order_relaxed);
+  return NULL;
+}
+
+static wy_actor *next_own_actor(wy_worker *worker) {
+  wy_actor *neglected = ++worker->turns % TURNS_PER_LOOK == 0 ? take_neglected_actor(worker) : NULL;
+  if (neglected) return neglected;
+  uint32_t skipped = wy_process.settings.seed ? wy_pool_random(worker, SEEDED_CHOICES) : 0;
+  bool is_short = skipped >= wy_run_queue_length(&worker->runnable);
+  return wy_run_queue_take_oldest(&worker->runnable, is_short ? skipped % 2 : skipped);
+}
+
+// A thief of a branch may turn busy late, since its forker is busy until the join.
+static void find_work(search *state) {
+  search_while_idle(state);
+  if (!state->actor) atomic_fetch_add(&pool.busy, 1);
+}
+
+static void run_found(search *state) {
+  if (state->actor) wy_turn_run(state->actor);
+  if (state->theft.fork) run_branch_as_guest(state->worker, &state->theft);
+}
+
+bool wy_pool_work_once(wy_worker *worker) {
+  search state = {.worker = worker, .actor = next_own_actor(worker)};
+  if (!state.actor) {
+    stop_being_busy();
+    find_work(&state);
+  }
+  run_found(&state);
+  return state.actor || state.theft.fork || !wy_mailbox_is_empty(&wy_process.main->mailbox);
 }
 
 static void work(void *worker) {
   become(worker);
-  wy_self.has_company = true;
-  for (;;) {
-    search state = {.worker = worker};
-    wgc_call_parked(&wy_self.mutator, search_while_idle, &state);
-    run_stolen(worker, &state.theft);
-  }
+  search first = {.worker = worker};
+  find_work(&first);
+  run_found(&first);
+  for (;;) wy_pool_work_once(worker);
 }
 
 // If the system refuses a thread, the program runs on those that it has.
-static void start_workers(void *unused) {
-  (void)unused;
+static void start_workers(void) {
+  pool.is_started = true;
   for (uint32_t i = 1; i < pool.count; i++) {
     pthread_t thread;
     if (wy_thread_start(&thread, work, &pool.workers[i]) != 0) return;
@@ -206,7 +330,10 @@ void wy_pool_announce_work(void) {
   if (pool.is_started) {
     ensure_a_searcher();
   } else {
-    pool.is_started = true;
-    wgc_call_parked(&wy_self.mutator, start_workers, NULL);
+    start_workers();
   }
+}
+
+void wy_pool_schedule(wy_actor *actor) {
+  if (wy_run_queue_push(&wy_own_worker->runnable, actor)) wy_pool_announce_work();
 }

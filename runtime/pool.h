@@ -1,9 +1,10 @@
-// pool.h: the threads that run branches, and how they find work, sleep and wake.
+// pool.h: the threads that run branches and actors, and how they find work, sleep and wake.
 //
-// Worker 0 is main's thread. The others start when the first branch is offered. A thread that
-// looks for work is parked, so the collector never waits for it.
+// Worker 0 is main's thread. The others start when there is first something to steal. A thread
+// that looks for work is in no heap, or is parked, so the collector never waits for it.
 #ifndef WITHY_RUNTIME_POOL_H
 #define WITHY_RUNTIME_POOL_H
+#include "actors/run_queue.h"
 #include "deque.h"
 #include "platform.h"
 #include <semaphore.h>
@@ -12,12 +13,18 @@ struct wy_worker {
   _Alignas(WY_CACHE_LINE) wy_deque deque;
   sem_t join_bell;
   atomic_bool naps_at_join;
+  _Alignas(WY_CACHE_LINE) wy_run_queue runnable;
+  _Alignas(WY_CACHE_LINE) sem_t alarm; // whoever posts it has counted the sleeper as searching
+  atomic_bool is_asleep;
+  const wy_actor *_Atomic awaited_receiver; // whose mailbox it is waiting to see drained
 
   // The rest is the worker's own.
   const wy_theft *theft; // the innermost stolen branch that it is running, or null
   uint32_t open_forks;   // published ones on its stack
   uint64_t paid_up_at;   // when its recent offers would have been made at the sustainable rate
   uint64_t random_state;
+  uint32_t turns, watched_worker; // another queue is looked at now and then, in case it is stuck
+  uint64_t watched_stamp;
 };
 
 extern _Thread_local wy_worker *wy_own_worker;
@@ -30,6 +37,13 @@ void wy_pool_enter_main(void);
 void wy_pool_announce_work(void);
 // A safepoint. Returns when the stolen `task` is done, and runs its descendants meanwhile.
 void wy_pool_join(wy_worker *worker, const wy_task *task);
+// Gives a claimed actor a turn, on this thread unless another steals it.
+void wy_pool_schedule(wy_actor *actor);
+// For a thread that is in no heap. Runs one turn or one stolen branch, and waits for it if need be.
+// Main's thread also returns when `main` has mail, and gives false once no thread has any work.
+bool wy_pool_work_once(wy_worker *worker);
+// After a message to `main`.
+void wy_pool_wake_main(void);
 // A number below `bound`, from the worker's own sequence.
 uint32_t wy_pool_random(wy_worker *worker, uint32_t bound);
 

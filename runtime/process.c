@@ -1,4 +1,6 @@
 #include "process.h"
+#include "actors/home.h"
+#include "actors/main_actor.h"
 #include "heap.h"
 #include "output.h"
 #include "pool.h"
@@ -16,6 +18,9 @@ wy_process_state wy_process;
 const char *__tsan_default_options(void) { return "atexit_sleep_ms=0"; }
 #endif
 
+// What the runtime has allocated is left to the system, and much of it is known only to its heaps.
+const char *__asan_default_options(void) { return "detect_leaks=0"; }
+
 void wy_process_claim_exit(void) {
   static atomic_flag is_claimed = ATOMIC_FLAG_INIT;
   static _Thread_local bool is_mine; // the stack may overflow while a panic is being reported
@@ -30,10 +35,31 @@ void wy_process_exit(int status) {
   _exit(status);
 }
 
+// Nobody is waiting for the memory, so all is torn down only to check the counts.
+static void check_counts(void) {
+  if (!wy_process.settings.verify && !wy_process.settings.stats_path) return;
+  wy_stats_begin_teardown();
+  unsigned long outstanding = wy_main_actor_tear_down();
+  wy_stats_set_outstanding(outstanding);
+  if (!outstanding || !wy_process.settings.verify) return;
+  wy_output_flush();
+  fprintf(stderr, "error: the counts across actors do not balance: %lu are outstanding\n",
+          outstanding);
+  wy_process_exit(WY_STATUS_FAILURE);
+}
+
+static WY_NOINLINE void run_program(void) {
+  wy_process.program->entry();
+  wy_main_actor_finish();
+  check_counts();
+}
+
 static void run_entry(void *unused) {
   (void)unused;
+  wy_home_start_main(__builtin_frame_address(0));
   wy_pool_enter_main();
-  wy_process.program->entry();
+  run_program();
+  wy_actor_switch((wy_context){0});
 }
 
 int wy_main(const wy_program *program, int argc, char **argv) {

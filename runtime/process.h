@@ -6,11 +6,14 @@
 
 enum { WY_STATUS_FAILURE = 1, WY_STATUS_USAGE = 2, WY_STATUS_PANIC = 101 };
 
-// Set before the program's first thread starts, and only read afterwards.
+// Set before the program starts, and only read afterwards.
 typedef struct {
   const wy_program *program;
   wy_settings settings;
-  wgc_heap *heap;
+  wgc_heap *heap; // `main`'s, which all others lie beside
+  wgc_map map;
+  size_t heap_limit;
+  struct wy_actor *main;
   char **arguments; // without the program's name
   int argument_count;
 } wy_process_state;

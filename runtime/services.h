@@ -2,7 +2,7 @@
 // Emitted code declares these for itself. A string is a pointer and a length.
 #ifndef WITHY_RUNTIME_SERVICES_H
 #define WITHY_RUNTIME_SERVICES_H
-#include <stdint.h>
+#include "withy_runtime.h"
 
 // Each writes one whole line, in order with the other.
 void wy_print_line(const uint8_t *text, int64_t length);
@@ -19,5 +19,19 @@ void wy_collect(void);
 int64_t wy_allocated_bytes(void);
 int64_t wy_live_bytes(void);
 int64_t wy_thread_count(void);
+
+// A promise, a resolver, an actor and a closure are each one reference. Those that make a promise
+// are safepoints, and so is wy_await.
+wy_ref wy_promise_new(void);
+wy_ref wy_promise_resolver(wy_ref promise);
+int64_t wy_promise_state(wy_ref promise);
+void wy_promise_break(wy_ref resolver, const char *cause, int64_t length);
+// Has the closure run, as a turn of the caller, when the promise settles.
+void wy_promise_notify(wy_ref promise, wy_ref closure);
+// False once the promise has settled. True if an action is due first.
+bool wy_await(wy_ref promise);
+wy_ref wy_due_action(void);
+wy_ref wy_due_promise(void);
+wy_ref wy_watch(wy_ref actor);
 
 #endif

@@ -2,9 +2,9 @@
 // A branch that overflows may have to wait in its handler while others collect. With the guard
 // opened, the two stacks are one range, which the collector scans like any other.
 #include "thread.h"
+#include "actors/home.h"
 #include "panic.h"
 #include "platform.h"
-#include "process.h"
 #include "trace.h"
 #include <errno.h>
 #include <signal.h>
@@ -38,14 +38,17 @@ static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
     if (fault->si_code <= SI_USER) raise(signal_number);
     return;
   }
-  bool may_wait = wy_trace_is_emitted_code(wy_platform_interrupted_at(context)) &&
-                  mprotect(own_guard, GUARD, PROT_READ) == 0;
-  if (may_wait) wy_panic(0, message);
+  uintptr_t address = wy_platform_interrupted_at(context);
+  bool holds_no_lock = wgc_is_probing_stack(address) || wy_trace_is_emitted_code(address);
+  if (holds_no_lock && (wy_now.landing || mprotect(own_guard, GUARD, PROT_READ) == 0))
+    wy_panic(0, message);
   wy_panic_in_library(message);
 }
 
+// A watched actor jumps out of the handler, which must not leave the signal blocked.
 void wy_thread_catch_overflows(void) {
-  struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+  struct sigaction action = {.sa_sigaction = handle_fault,
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
   sigaction(SIGSEGV, &action, &earlier_action);
 }
 
@@ -57,9 +60,8 @@ static void *run_thread(void *argument) {
   sigaltstack(&signal_stack, &earlier_stack);
   own_guard = plan.mapping + WY_PAGE + SIGNAL_STACK;
 
-  wgc_attach(wy_process.heap, &wy_self.mutator, __builtin_frame_address(0));
+  wy_self.mutator.attach = wy_home_attach;
   plan.body(plan.argument);
-  wgc_detach(&wy_self.mutator);
 
   sigaltstack(&earlier_stack, NULL); // AddressSanitizer unmaps the one that it finds
   return NULL;

@@ -1,10 +1,16 @@
 # The `withy` command. It finds lib/withy by its own path.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(withy ${sources})
-target_compile_definitions(withy PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(withy PRIVATE withy_backend Threads::Threads)
-set_target_properties(withy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(withy withy_runtimes)
+# For a witness test: the same command, with trace kinds left out of selectors.
+add_executable(withy_witness ${sources})
+target_compile_definitions(withy_witness PRIVATE WITHY_WITNESS)
+set_target_properties(withy_witness PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+foreach(command withy withy_witness)
+  target_compile_definitions(${command} PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${command} PRIVATE withy_backend Threads::Threads)
+  set_target_properties(${command} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(${command} withy_runtimes)
+endforeach()
 
 # A link, so that an edit to the library needs no build.
 file(MAKE_DIRECTORY ${WITHY_HOME})

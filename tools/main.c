@@ -28,7 +28,7 @@ static const char help[] =
     "  -o, --output OUT           the executable; by default FILE's name without .wy\n"
     "  --release                  leave out the checks of contracts, except `assert`\n"
     "  --sanitize=address|thread  build with AddressSanitizer or ThreadSanitizer\n"
-    "  --emit=c|ir                print that stage, and build nothing\n"
+    "  --emit=c|ir|selectors      print that stage, and build nothing\n"
     "  -h, --help                 print this help\n"
     "  -V, --version              print the version\n"
     "\n"

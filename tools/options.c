@@ -32,8 +32,10 @@ static bool options_set_emit(Options *options, const char *name) {
     options->emit = COMPILE_C;
   } else if (strcmp(name, "ir") == 0) {
     options->emit = COMPILE_IR;
+  } else if (strcmp(name, "selectors") == 0) {
+    options->emit = COMPILE_SELECTORS;
   } else {
-    report_usage("`--emit` takes `c` or `ir`, not `%s`", name);
+    report_usage("`--emit` takes `c`, `ir` or `selectors`, not `%s`", name);
     return false;
   }
   return true;

@@ -75,6 +75,9 @@ bool translate_file(Arena *arena, const Options *options, CompileGoal goal, Text
                   .verify_ir = verify_ir && strcmp(verify_ir, "1") == 0},
       .out = out,
   };
+#ifdef WITHY_WITNESS
+  translation.options.ignores_trace_kinds = true;
+#endif
   if (!translate_with_large_stack(&translation)) return false;
 
   Text messages = {.arena = arena};

@@ -44,10 +44,11 @@ static void emit_kinds(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static const wy_kind kinds[] =");
   VEC_EACH (i, program->layouts) {
     const IrLayout *layout = program->layouts.items[i];
-    emit_line(emitter, "{%s, %u, %u, %u, %u, %s},", emit_string(emitter, layout->name),
+    emit_line(emitter, "{%s, %u, %u, %u, %u, %s, %s},", emit_string(emitter, layout->name),
               ir_layout_size(layout), ir_layout_count(layout, IR_CELL),
               ir_layout_count(layout, IR_BUFFER), ir_layout_count(layout, IR_OBJECT),
-              layout->form == LAYOUT_BUFFER ? "true" : "false");
+              layout->form == LAYOUT_BUFFER ? "true" : "false",
+              layout->form == LAYOUT_OBJECT ? "true" : "false");
   }
   emitter->indent--;
   emit_line(emitter, "};\n");
@@ -89,17 +90,48 @@ static void emit_calls(Emitter *emitter) {
   emit_line(emitter, "};\n");
 }
 
+static void emit_entries(Emitter *emitter, const IrProgram *program, const IrActor *actor) {
+  emit_open(emitter, "static const wy_entry entries_e%u[] =", actor->index);
+  VEC_EACH (i, actor->entries) {
+    const IrEntry *entry = &actor->entries.items[i];
+    emit_line(emitter, "[%s] = {%s, %u},", emit_value(emitter, &entry->selector->number),
+              emit_function_name(emitter, program->handlers.items[entry->handler], 'f'),
+              entry->traces);
+  }
+  emitter->indent--;
+  emit_line(emitter, "};\n");
+}
+
+static void emit_actor_types(Emitter *emitter, const IrProgram *program) {
+  VEC_EACH (i, program->actors) emit_entries(emitter, program, program->actors.items[i]);
+  emit_open(emitter, "static const wy_actor_type actor_types[] =");
+  VEC_EACH (i, program->actors) {
+    const IrLayout *layout = program->actors.items[i]->layout;
+    uint32_t references = ir_layout_count(layout, IR_CELL) + ir_layout_count(layout, IR_BUFFER) +
+                          ir_layout_count(layout, IR_OBJECT);
+    emit_line(emitter, "{%u, %u, entries_e%u},", ir_layout_size(layout), references, i);
+  }
+  emitter->indent--;
+  emit_line(emitter, "};\n");
+}
+
 static void emit_main(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static void start(void)");
   VEC_EACH (i, program->initialisers)
     emit_line(emitter, "%s();", emit_function_name(emitter, program->initialisers.items[i], 'i'));
+  if (program->actors.count) emit_line(emitter, "wy_share_constants();");
   emit_line(emitter, "%s();", emit_function_name(emitter, program->entry, 'f'));
   emit_close(emitter);
   text_add(emitter->out, "\n");
+  const char *runner =
+      program->action_runner < 0
+          ? "0"
+          : emit_function_name(emitter, program->handlers.items[program->action_runner], 'f');
   emit_open(emitter, "int main(int argc, char **argv)");
   emit_line(emitter,
-            "static const wy_program program = {kinds, %u, sites, calls, %u, roots, %u, start};",
-            program->layouts.count, emitter->calls.count, emitter->root_count);
+            "static const wy_program program = {kinds, %u, sites, calls, %u, roots, %u, start, "
+            "actor_types, %s};",
+            program->layouts.count, emitter->calls.count, emitter->root_count, runner);
   emit_line(emitter, "return wy_main(&program, argc, argv);");
   emit_close(emitter);
   text_add(emitter->out, "\n");
@@ -125,6 +157,7 @@ void emit_program(const IrProgram *program, Text *out) {
   if (emitter.drops_wrappers) emit_drop_wrapper(&emitter);
   emit_sites(&emitter);
   emit_calls(&emitter);
+  emit_actor_types(&emitter, program);
   emit_main(&emitter, program);
   text_format(out, "#include \"withy_runtime.h\"\n\n%s\n%s%s", text_string(&emitter.declarations),
               text_string(&emitter.helpers), text_string(&emitter.bodies));

@@ -155,11 +155,16 @@ IrFunctions ir_reachable_from(Arena *arena, const IrProgram *program, IrFunction
   return order;
 }
 
-IrFunctions ir_reachable(Arena *arena, const IrProgram *program) {
+IrFunctions ir_roots(Arena *arena, const IrProgram *program) {
   IrFunctions roots = {0};
   if (program->entry) VEC_PUSH(arena, &roots, program->entry);
   VEC_EACH (i, program->checked) VEC_PUSH(arena, &roots, program->checked.items[i]);
-  return ir_reachable_from(arena, program, roots);
+  VEC_EACH (i, program->handlers) VEC_PUSH(arena, &roots, program->handlers.items[i]);
+  return roots;
+}
+
+IrFunctions ir_reachable(Arena *arena, const IrProgram *program) {
+  return ir_reachable_from(arena, program, ir_roots(arena, program));
 }
 
 IrInstructions *ir_find_callers(Arena *arena, const IrProgram *program, IrFunctions functions) {

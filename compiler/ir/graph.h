@@ -13,7 +13,9 @@ uint32_t ir_instruction_count(const IrFunction *function);
 
 // What can be reached from `roots`, with callees before their callers where there is no cycle.
 IrFunctions ir_reachable_from(Arena *arena, const IrProgram *program, IrFunctions roots);
-// The same, from the entry and the `@inplace` functions.
+// The entry, the `@inplace` functions and the handlers.
+IrFunctions ir_roots(Arena *arena, const IrProgram *program);
+// What can be reached from those.
 IrFunctions ir_reachable(Arena *arena, const IrProgram *program);
 
 // The calls, forks and reads of constants that name each function, by its id.

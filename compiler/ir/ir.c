@@ -6,6 +6,7 @@
 IrProgram *ir_program_new(Arena *arena) {
   IrProgram *program = ARENA_NEW(arena, IrProgram);
   program->arena = arena;
+  program->action_runner = -1;
   // The runtime knows the first kind as the buffer of bytes.
   IrType byte = IR_U8;
   ir_buffer_layout(program, (IrTypes){&byte, 1, 0});

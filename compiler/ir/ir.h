@@ -178,7 +178,7 @@ typedef enum {
   IR_FORK, // the arguments of all `callees` -> all their results
   IR_FORK_WANTED,
   IR_NATIVE,     // the C function `text`; an array is three operands
-  IR_RUNTIME,    // the runtime's function `text`, on one object
+  IR_RUNTIME,    // the runtime's function `text`
   IR_LOCAL_HOLE, // the address of a zeroed local of type `leaf`
   IR_FIELD_HOLE, // slot -> its address
   IR_FILL,       // address, value
@@ -255,6 +255,26 @@ struct IrFunction {
   uint64_t writes; // the class fields that it may write
 };
 
+// A message's name, the types of its parameters, and how each of those crosses to another heap.
+typedef struct {
+  const char *text;
+  IrValue number; // the one constant that is not interned, since it is painted after its uses
+} IrSelector;
+
+typedef struct {
+  IrSelector *selector;
+  const IrSelector *forwards_to; // what the actor itself declares, if that differs
+  uint32_t handler;
+  uint32_t traces; // as in a wy_entry
+} IrEntry;
+
+typedef struct {
+  uint32_t index;
+  const char *name;
+  IrLayout *layout;
+  VEC(IrEntry) entries;
+} IrActor;
+
 typedef struct {
   Arena *arena;
   IrFunctions functions;    // by id
@@ -262,6 +282,9 @@ typedef struct {
   IrFunction *entry;        // null if the program has no `main`
   IrFunctions checked;      // `@inplace` functions, which are compiled even if nothing calls them
   IrFunctions initialisers; // of the constants that are read, in the order in which they run
+  IrFunctions handlers;     // which the runtime calls
+  int32_t action_runner;    // the handler that runs what waited for a promise, or -1
+  VEC(IrActor *) actors;
   uint32_t class_field_count;
   Table constants, sites, buffer_layouts;
 } IrProgram;

@@ -2,6 +2,7 @@
 #include "ir/lower.h"
 #include "ir/graph.h"
 #include "ir/lowerer.h"
+#include "ir/selectors.h"
 
 Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming) {
   MonoType *type = lower_type(lowerer, local->type);
@@ -103,18 +104,18 @@ static bool lower_pending(Lowering *lowering) {
         return false;
       }
     }
-  } while (lower_complete_dispatchers(lowering));
+  } while (lower_complete_dispatchers(lowering) || lower_complete_actors(lowering));
   return true;
 }
 
-IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program,
-                         bool checks_contracts) {
+IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, LowerOptions options) {
   IrProgram *ir = ir_program_new(arena);
-  Lowering lowering = {.arena = arena,
-                       .diags = diags,
-                       .ir = ir,
-                       .mono = {.ir = ir, .program = program},
-                       .checks_contracts = checks_contracts};
+  Lowering lowering = {
+      .arena = arena,
+      .diags = diags,
+      .ir = ir,
+      .mono = {.ir = ir, .program = program, .ignores_trace_kinds = options.ignores_trace_kinds},
+      .checks_contracts = options.checks_contracts};
   if (program->main) ir->entry = lower_entry(&lowering, program->main);
   VEC_EACH (i, program->functions) {
     const Function *function = program->functions.items[i];
@@ -123,6 +124,7 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program,
     }
   }
   if (!lower_pending(&lowering)) return ir;
+  selectors_paint(ir);
   VEC_EACH (i, ir->functions) ir_refresh(ir, ir->functions.items[i]);
   return ir;
 }

@@ -5,7 +5,12 @@
 #include "check/checked.h"
 #include "ir/ir.h"
 
+typedef struct {
+  bool checks_contracts;
+  bool ignores_trace_kinds; // see CompileOptions
+} LowerOptions;
+
 // The result is of no use if this adds an error to `diags`.
-IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, bool checks_contracts);
+IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, LowerOptions options);
 
 #endif

@@ -1,13 +1,5 @@
 // lower_call.c: arguments, instances of generic functions, and the choice of a trait's method.
 #include "ir/lower_place.h"
-#include <string.h>
-
-const Function *lower_prelude_function(const Lowerer *lowerer, const char *name) {
-  const Table *functions = &lowerer->mono->program->prelude_functions;
-  const Function *function = table_get(functions, name, strlen(name));
-  ASSERT(function, "the prelude defines every function that the compiler calls");
-  return function;
-}
 
 Signature lower_signature(Lowering *lowering, const Function *function, MonoTypes type_arguments) {
   Signature signature = {.result = mono_type(&lowering->mono, function->result, type_arguments)};
@@ -91,7 +83,7 @@ IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues ar
   return ir_build_call(&lowerer->builder, callee, arguments);
 }
 
-static const Impl *find_impl(const MonoType *type, const TypeDecl *trait) {
+const Impl *lower_find_impl(const MonoType *type, const TypeDecl *trait) {
   if (type->kind != TYPE_NAMED) return NULL;
   VEC_EACH (i, type->decl->impls) {
     if (type->decl->impls.items[i]->trait == trait) return type->decl->impls.items[i];
@@ -100,7 +92,7 @@ static const Impl *find_impl(const MonoType *type, const TypeDecl *trait) {
 }
 
 const Function *lower_own_method(const MonoType *type, const TypeDecl *trait, uint32_t index) {
-  const Impl *impl = find_impl(type, trait);
+  const Impl *impl = lower_find_impl(type, trait);
   return impl && index < impl->methods.count ? impl->methods.items[index] : NULL;
 }
 
@@ -126,7 +118,7 @@ MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl
   if (mono_is(self, DECL_TRAIT) && find_supertrait(lowerer, self, self, trait, &arguments)) {
     return arguments;
   }
-  const Impl *impl = find_impl(self, trait);
+  const Impl *impl = lower_find_impl(self, trait);
   ASSERT(impl, "a type implements the trait whose method it has");
   arguments = MONO_NO_TYPES;
   VEC_PUSH(lowerer->arena, &arguments, self);
@@ -156,7 +148,7 @@ static IrValues invoke_method(Lowerer *lowerer, const Function *method, MonoType
   const Function *own = lower_override(lowerer, method, &type_arguments);
   if (own) return lower_invoke(lowerer, own, type_arguments, arguments);
   MonoType *self = type_arguments.items[0];
-  if (mono_is(self, DECL_TRAIT) && lower_is_dispatched(method)) {
+  if (mono_is(self, DECL_TRAIT) && !mono_is_actor(self) && lower_is_dispatched(method)) {
     IrFunction *dispatcher = lower_method_dispatcher(lowerer->lowering, method, type_arguments);
     return lower_call_with_blame(lowerer, dispatcher, arguments);
   }
@@ -187,7 +179,7 @@ static IrValues joined(Lowerer *lowerer, IrValues first, IrValues second) {
 
 IrValues lower_invoke_prelude(Lowerer *lowerer, const char *name, MonoTypes type_arguments,
                               IrValues first, IrValues second) {
-  const Function *function = lower_prelude_function(lowerer, name);
+  const Function *function = mono_prelude_function(lowerer->mono, name);
   return lower_invoke(lowerer, function, type_arguments, joined(lowerer, first, second));
 }
 
@@ -261,16 +253,28 @@ static IrValues take_back_operands(Lowerer *lowerer, const Operands *operands, M
   return result;
 }
 
-static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
+static Operands evaluate_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_arguments) {
   const Function *function = expr->call.callee.function;
-  if (function->kind == FUNCTION_LEMMA) return IR_NO_VALUES;
-  MonoTypes type_arguments =
-      mono_types(lowerer->mono, expr->call.callee.type_arguments, lowerer->type_arguments);
   Operands operands = evaluate_operands(lowerer, expr->call.arguments, function->parameters.count);
   VEC_EACH (i, function->parameters) {
     fill_default(lowerer, &operands, i, function->parameters.items[i].default_value,
                  type_arguments);
   }
+  return operands;
+}
+
+IrValues lower_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_arguments) {
+  Operands operands = evaluate_arguments(lowerer, expr, type_arguments);
+  return lower_is_live(lowerer) ? pass_operands(lowerer, &operands, expr->call.arguments)
+                                : IR_NO_VALUES;
+}
+
+static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
+  const Function *function = expr->call.callee.function;
+  if (function->kind == FUNCTION_LEMMA) return IR_NO_VALUES;
+  MonoTypes type_arguments =
+      mono_types(lowerer->mono, expr->call.callee.type_arguments, lowerer->type_arguments);
+  Operands operands = evaluate_arguments(lowerer, expr, type_arguments);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   IrValues arguments = pass_operands(lowerer, &operands, expr->call.arguments);
   IrValues results = lower_invoke(lowerer, function, type_arguments, arguments);
@@ -300,15 +304,20 @@ IrValues lower_call(Lowerer *lowerer, const Expr *expr) {
   return result;
 }
 
-IrValues lower_construct(Lowerer *lowerer, const Expr *expr) {
-  MonoType *type = lower_type(lowerer, expr->type);
+IrValues lower_fields(Lowerer *lowerer, const Expr *expr, MonoType *type) {
   const Variant *variant = &type->decl->variants.items[expr->construct.variant];
   Operands operands = evaluate_operands(lowerer, expr->construct.arguments, variant->fields.count);
   VEC_EACH (i, variant->fields) {
     fill_default(lowerer, &operands, i, variant->fields.items[i].default_value, type->arguments);
   }
+  return lower_is_live(lowerer) ? pass_operands(lowerer, &operands, expr->construct.arguments)
+                                : IR_NO_VALUES;
+}
+
+IrValues lower_construct(Lowerer *lowerer, const Expr *expr) {
+  MonoType *type = lower_type(lowerer, expr->type);
+  IrValues payload = lower_fields(lowerer, expr, type);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
-  IrValues payload = pass_operands(lowerer, &operands, expr->construct.arguments);
   IrValues value = lower_pack(lowerer, type, expr->construct.variant, payload);
   lower_type_invariants(lowerer, type, value);
   return value;

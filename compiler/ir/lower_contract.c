@@ -213,6 +213,7 @@ static void find_class_write(void *context, Expr *expr) {
 
 // A class's methods take a plain `self`, so those that change it are told by what they write.
 static bool may_change_self(const Function *method) {
+  if (method->owner->is_actor) return method->is_behaviour;
   if (method->owner->kind != DECL_CLASS) return method->parameters.items[0].local->is_inout;
   bool writes = false;
   find_class_write(&writes, method->body);

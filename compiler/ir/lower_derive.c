@@ -1,6 +1,6 @@
 // lower_derive.c: equality, order, hashing, printing and operators, where a type writes none.
 // The last field is compared or hashed by a tail call, so a long list needs no stack.
-#include "ir/lowerer.h"
+#include "ir/lower_message.h"
 #include <string.h>
 
 static bool belongs_to(const Lowerer *lowerer, const Function *method, const char *trait) {
@@ -27,7 +27,7 @@ IrValues lower_append_shown(Lowerer *lowerer, MonoType *type, IrValues out, IrVa
   if (type == mono_scalar(lowerer->mono, SCALAR_CHAR)) {
     return lower_invoke_prelude(lowerer, "char_append", MONO_NO_TYPES, out, value);
   }
-  if (mono_is(type, DECL_TRAIT)) {
+  if (mono_is(type, DECL_TRAIT) && !mono_is_actor(type)) {
     IrValues text = lower_invoke_trait(lowerer, "Show", MONO_TYPES(type), value, IR_NO_VALUES);
     return lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES, out, text);
   }
@@ -48,14 +48,9 @@ static IrValues order_scalars(Lowerer *lowerer, IrValue *left, IrValue *right) {
   return lower_one(lowerer, ir_build_binary(builder, IR_ADD, is_above, reaches));
 }
 
-static IrValue *call_runtime(Lowerer *lowerer, const char *name, IrType type, IrValue *object) {
-  IrValue *result = ir_build_value(&lowerer->builder, IR_RUNTIME, type, IR_VALUES(object));
-  result->definer->text = name;
-  return result;
-}
-
 static IrValues hash_leaf(Lowerer *lowerer, IrValue *leaf, IrValues state) {
-  if (leaf->type == IR_OBJECT) leaf = call_runtime(lowerer, "wy_identity", IR_I64, leaf);
+  if (leaf->type == IR_OBJECT)
+    leaf = lower_runtime_value(lowerer, "wy_identity", IR_I64, IR_VALUES(leaf));
   bool is_float = ir_is_float(leaf->type);
   IrValue *word = ir_build_convert(&lowerer->builder, is_float ? IR_F64 : IR_U64, leaf);
   return lower_invoke_prelude(lowerer, is_float ? "hash_float" : "hash_word", MONO_NO_TYPES, state,
@@ -92,11 +87,13 @@ IrValues lower_built_in_method(Lowerer *lowerer, const Function *method, MonoTyp
   } else if (belongs_to(lowerer, method, "Ord")) {
     if (is_scalar) return order_scalars(lowerer, self.items[0], rest.items[0]);
   } else if (belongs_to(lowerer, method, "Hash")) {
-    if (is_scalar || mono_is(type, DECL_CLASS)) return hash_leaf(lowerer, self.items[0], rest);
+    if (is_scalar || mono_is(type, DECL_CLASS) || mono_is_actor(type))
+      return hash_leaf(lowerer, self.items[0], rest);
   } else if (belongs_to(lowerer, method, "Show")) {
     return lower_append_shown(lowerer, type, lower_string(lowerer, "", 0), self);
   } else if (belongs_to(lowerer, method, "Render")) {
     if (type->kind == TYPE_FUNCTION) return append_text(lowerer, rest, "<fn>");
+    if (mono_is_actor(type)) return append_text(lowerer, rest, type->decl->name);
     if (writes_own(lowerer, type, "Show")) {
       IrValues text = lower_invoke_trait(lowerer, "Show", MONO_TYPES(type), self, IR_NO_VALUES);
       return lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES, rest, text);
@@ -207,10 +204,7 @@ static void derive_variants(Lowerer *lowerer, MonoType *type, IrValues self, IrV
     ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
     return;
   }
-  __int128 *cases = ARENA_ARRAY(lowerer->arena, __int128, count);
-  for (uint32_t i = 0; i < count; i++) cases[i] = i;
-  IrBlock **blocks =
-      ir_build_switch(&lowerer->builder, lower_tag(lowerer, type, self), cases, count - 1);
+  IrBlock **blocks = lower_switch_on_variant(lowerer, type, self);
   for (uint32_t i = 0; i < count; i++) {
     lowerer->builder.block = blocks[i];
     ir_build(&lowerer->builder, IR_RETURN, derive_variant(lowerer, type, i, self, other, derive));
@@ -221,9 +215,9 @@ static void derive_variants(Lowerer *lowerer, MonoType *type, IrValues self, IrV
 static void render_object(Lowerer *lowerer, MonoType *type, IrValues self, IrValues out) {
   IrBuilder *builder = &lowerer->builder;
   IrBlock *repeated =
-      ir_build_if(builder, call_runtime(lowerer, "wy_enter_object", IR_BOOL, self.items[0]));
+      ir_build_if(builder, lower_runtime_value(lowerer, "wy_enter_object", IR_BOOL, self));
   IrValues rendered = derive_variant(lowerer, type, 0, self, out, derive_render);
-  ir_build(builder, IR_RUNTIME, self)->text = "wy_leave_object";
+  lower_runtime_call(lowerer, "wy_leave_object", self);
   ir_build(builder, IR_RETURN, rendered);
   builder->block = repeated;
   ir_build(builder, IR_RETURN,

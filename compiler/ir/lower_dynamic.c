@@ -168,6 +168,7 @@ IrLayout *lower_box_layout(Lowering *lowering, MonoType *type) {
 }
 
 IrValues lower_to_object(Lowerer *lowerer, MonoType *from, MonoType *to, IrValues value) {
+  if (mono_is_actor(to)) return value;
   Lowering *lowering = lowerer->lowering;
   ObjectType *target = object_type(lowering, to);
   if (mono_is(from, DECL_TRAIT)) {

@@ -163,11 +163,13 @@ static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type
   case EXPR_MATCH: return lower_match(lowerer, expr);
   case EXPR_QUANTIFIER: return lower_quantifier(lowerer, expr);
   case EXPR_OLD: return lower_old(lowerer, expr);
-  case EXPR_SEND:
-  case EXPR_SPAWN:
+  case EXPR_SEND: return lower_send(lowerer, expr);
+  case EXPR_SPAWN: return lower_spawn(lowerer, expr);
   case EXPR_CONSUME:
-  case EXPR_RECOVER:
-  case EXPR_AWAIT: UNREACHABLE("actors are not lowered yet");
+  case EXPR_RECOVER: return lower_as(lowerer, expr->operand, type);
+  case EXPR_AWAIT:
+    return lower_invoke_prelude(lowerer, "await_promise", MONO_TYPES(type),
+                                lower_expr(lowerer, expr->operand), IR_NO_VALUES);
   case EXPR_ASSIGN: lower_assign(lowerer, expr); break;
   case EXPR_WHILE: lower_while(lowerer, expr); break;
   case EXPR_FOR_RANGE: lower_for_range(lowerer, expr); break;

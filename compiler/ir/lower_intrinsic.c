@@ -1,4 +1,5 @@
 // lower_intrinsic.c: the functions of the prelude that the compiler supplies, and calls to C.
+#include "ir/lower_message.h"
 #include "ir/lower_place.h"
 #include "withy_runtime.h"
 #include <string.h>
@@ -244,6 +245,25 @@ static IrValues downcast_object(Call *call) {
   return lower_finish_join(lowerer, &done);
 }
 
+static IrValues identity_of(Call *call) {
+  return lower_one(call->lowerer,
+                   lower_runtime_value(call->lowerer, "wy_identity", IR_I64, call->arguments));
+}
+
+static IrValues as_tags(Call *call) {
+  return lower_as_tags(call->lowerer, call->types[1], call->types[0], call->arguments);
+}
+
+static IrValues promise_keep(Call *call) {
+  IrValue *resolver = lower_shift(&call->arguments, 1).items[0];
+  return lower_one(call->lowerer,
+                   lower_keep_promise(call->lowerer, call->types[0], resolver, call->arguments));
+}
+
+static IrValues promise_read(Call *call) {
+  return lower_read_promise(call->lowerer, call->types[0], call->arguments.items[0]);
+}
+
 typedef struct {
   const char *name;
   IrValues (*lower)(Call *call);
@@ -279,6 +299,10 @@ static const Intrinsic INTRINSICS[] = {
     {.name = "is_sendable", .lower = is_sendable},
     {.name = "transmute", .lower = transmute},
     {.name = "downcast_object", .lower = downcast_object},
+    {.name = "identity_of", .lower = identity_of},
+    {.name = "as_tags", .lower = as_tags},
+    {.name = "promise_keep", .lower = promise_keep},
+    {.name = "promise_read", .lower = promise_read},
 };
 
 static const Intrinsic *find_intrinsic(const char *name) {

@@ -120,7 +120,7 @@ IrValues lower_invoke_on(Lowerer *lowerer, const Function *function, MonoTypes t
 }
 
 static IrValues store_in_map(Lowerer *lowerer, Path map, IrValues key, IrValues value) {
-  const Function *store = lower_prelude_function(lowerer, "map_store");
+  const Function *store = mono_prelude_function(lowerer->mono, "map_store");
   return lower_invoke_on(lowerer, store, map.type->arguments, map, key, value);
 }
 

@@ -39,6 +39,13 @@ IrValue *lower_tag(Lowerer *lowerer, MonoType *type, IrValues value) {
   UNREACHABLE("corrupt shape kind");
 }
 
+IrBlock **lower_switch_on_variant(Lowerer *lowerer, MonoType *type, IrValues value) {
+  uint32_t count = mono_variant_count(type);
+  __int128 *cases = ARENA_ARRAY(lowerer->arena, __int128, count);
+  for (uint32_t i = 0; i < count; i++) cases[i] = i;
+  return ir_build_switch(&lowerer->builder, lower_tag(lowerer, type, value), cases, count - 1);
+}
+
 static IrType bits_type(IrType leaf) {
   uint32_t size = ir_type_size(leaf);
   return size == 1 ? IR_U8 : size == 2 ? IR_U16 : IR_U32;

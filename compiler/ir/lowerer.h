@@ -18,6 +18,8 @@ typedef struct Dispatcher Dispatcher;
 typedef struct ObjectType ObjectType;
 typedef struct Cleanup Cleanup;
 typedef struct Loan Loan;
+typedef struct Send Send;
+typedef struct SpawnedActor SpawnedActor;
 
 typedef struct {
   const Function *function; // with no body, a trait's method that is to be derived
@@ -35,6 +37,10 @@ typedef struct {
   VEC(Instance) pending;
   Table dispatchers, function_values, box_layouts, object_types;
   VEC(Dispatcher *) method_dispatchers;
+  Table selectors, known_sends, known_actors, tag_converters;
+  VEC(Send *) sends;
+  VEC(SpawnedActor *) actors;
+  bool uses_promises;
 } Lowering;
 
 typedef struct {
@@ -150,6 +156,8 @@ void lower_leave(Lowerer *lowerer, Exit *exit, IrValues result);
 // lower_value.c: builds values and takes them apart.
 IrValues lower_string(Lowerer *lowerer, const char *bytes, size_t length);
 IrValue *lower_tag(Lowerer *lowerer, MonoType *type, IrValues value);
+// A block for each variant, of which there is at least one.
+IrBlock **lower_switch_on_variant(Lowerer *lowerer, MonoType *type, IrValues value);
 IrValues lower_pack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues payload);
 IrValues lower_unpack(Lowerer *lowerer, MonoType *type, uint32_t variant, IrValues value);
 IrValues lower_payload_field(const Payload *payload, IrValues leaves, uint32_t field);
@@ -207,7 +215,7 @@ void lower_pattern(Lowerer *lowerer, const Pattern *pattern, MonoType *type, IrV
 LocalVec lower_pattern_locals(Lowerer *lowerer, const Pattern *pattern);
 
 // lower_call.c
-const Function *lower_prelude_function(const Lowerer *lowerer, const char *name);
+const Impl *lower_find_impl(const MonoType *type, const TypeDecl *trait);
 Signature lower_signature(Lowering *lowering, const Function *function, MonoTypes type_arguments);
 Signature lower_function_type_signature(Lowering *lowering, const MonoType *type);
 void lower_declare(Lowering *lowering, IrFunction *target, Signature signature);
@@ -230,6 +238,16 @@ IrValues lower_invoke_trait(Lowerer *lowerer, const char *trait, MonoTypes type_
 IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues arguments);
 IrValues lower_call(Lowerer *lowerer, const Expr *expr);
 IrValues lower_construct(Lowerer *lowerer, const Expr *expr);
+// The leaves that a send, or a construction or a spawn, is given, with the defaults filled in.
+IrValues lower_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_arguments);
+IrValues lower_fields(Lowerer *lowerer, const Expr *expr, MonoType *type);
+
+// lower_actor.c
+IrValues lower_send(Lowerer *lowerer, const Expr *expr);
+IrValues lower_spawn(Lowerer *lowerer, const Expr *expr);
+// Gives each actor that is spawned an entry for each message that can reach it. True if it added
+// any.
+bool lower_complete_actors(Lowering *lowering);
 
 // lower.c
 // Binds the next parameter, whose leaves it takes off the front of `incoming`.

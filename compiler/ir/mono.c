@@ -67,6 +67,12 @@ TypeDecl *mono_prelude_decl(const Mono *mono, const char *name) {
   return decl;
 }
 
+const Function *mono_prelude_function(const Mono *mono, const char *name) {
+  const Function *function = table_get(&mono->program->prelude_functions, name, strlen(name));
+  ASSERT(function, "the prelude defines every function that the compiler calls");
+  return function;
+}
+
 MonoType *mono_prelude_type(Mono *mono, const char *name) {
   return mono_named(mono, mono_prelude_decl(mono, name), MONO_NO_TYPES);
 }
@@ -101,6 +107,7 @@ static bool extends(const TypeDecl *trait, const TypeDecl *supertrait) {
 static bool is_sendable(Mono *mono, MonoType *type, Table *seen) {
   if (table_get_pointer(seen, type)) return true;
   table_put_pointer(mono->ir->arena, seen, type, type);
+  if (mono_is_actor(type)) return true;
   if (type->kind == TYPE_FUNCTION || mono_is(type, DECL_CLASS)) return false;
   if (mono_is(type, DECL_TRAIT)) return extends(type->decl, mono_prelude_decl(mono, "Send"));
   if (mono_is(type, DECL_ARRAY)) return is_sendable(mono, type->arguments.items[0], seen);

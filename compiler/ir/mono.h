@@ -30,6 +30,7 @@ typedef struct {
   Table types;
   uint32_t type_count;
   const MonoType *too_large; // the first type found with more than MONO_LEAF_LIMIT leaves
+  bool ignores_trace_kinds;  // see CompileOptions
 } Mono;
 
 enum { MONO_LEAF_LIMIT = 1 << 14 };
@@ -39,11 +40,16 @@ MonoTypes mono_types(Mono *mono, TypeVec types, MonoTypes arguments);
 MonoType *mono_named(Mono *mono, TypeDecl *decl, MonoTypes arguments);
 MonoType *mono_scalar(Mono *mono, ScalarKind scalar);
 TypeDecl *mono_prelude_decl(const Mono *mono, const char *name);
+const Function *mono_prelude_function(const Mono *mono, const char *name);
 MonoType *mono_prelude_type(Mono *mono, const char *name);
 bool mono_is_prelude(const Mono *mono, const MonoType *type, const char *name);
 bool mono_is_sendable(Mono *mono, MonoType *type);
 static inline bool mono_is(const MonoType *type, DeclKind kind) {
   return type->decl && type->decl->kind == kind;
+}
+// An actor, or an actor trait.
+static inline bool mono_is_actor(const MonoType *type) {
+  return type->decl && type->decl->is_actor;
 }
 // Of one variant of an enum; a tuple, a struct and a class have only variant 0.
 MonoTypes mono_fields(Mono *mono, MonoType *type, uint32_t variant);
@@ -81,7 +87,6 @@ enum { ARRAY_BUFFER, ARRAY_OFFSET, ARRAY_LENGTH, ARRAY_LEAVES, ARRAY_IS_WINDOW =
 
 const Shape *mono_shape(Mono *mono, MonoType *type);
 const Payload *mono_payload(Mono *mono, MonoType *type, uint32_t variant);
-// Whether this variant of a recursive enum needs no cell.
 // Whether a variant of a recursive enum fits in the reference itself.
 bool mono_is_immediate(Mono *mono, MonoType *type, uint32_t variant);
 IrLayout *mono_elements(Mono *mono, MonoType *element);

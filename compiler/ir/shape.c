@@ -148,7 +148,10 @@ static void shape_named(Mono *mono, MonoType *type, Shape *shape) {
   Arena *arena = mono->ir->arena;
   switch (type->decl->kind) {
   case DECL_SCALAR: VEC_PUSH(arena, &shape->leaves, SCALAR_LEAVES[type->decl->scalar]); return;
-  case DECL_TRAIT: VEC_PUSH(arena, &shape->leaves, IR_CELL); return;
+  case DECL_TRAIT:
+    VEC_PUSH(arena, &shape->leaves, mono_is_actor(type) ? IR_OBJECT : IR_CELL);
+    if (mono_is_actor(type)) shape->niche = 0;
+    return;
   case DECL_STRUCT: shape_record(mono, type, shape); return;
   case DECL_ENUM: shape_enum(mono, type, shape); return;
   case DECL_ARRAY:

@@ -56,8 +56,8 @@ DispatchUse dispatch_find_used(Arena *arena, const IrProgram *program) {
                    {.is_made = ARENA_ARRAY(arena, bool, program->layouts.count)},
                    ARENA_ARRAY(arena, bool, program->functions.count),
                    ARENA_ARRAY(arena, IrFunctions, program->layouts.count)};
-  if (program->entry) reach(&search, program->entry);
-  VEC_EACH (i, program->checked) reach(&search, program->checked.items[i]);
+  IrFunctions roots = ir_roots(arena, program);
+  VEC_EACH (i, roots) reach(&search, roots.items[i]);
   VEC_EACH (i, search.use.functions) visit(&search, search.use.functions.items[i]);
   return search.use;
 }

@@ -223,8 +223,8 @@ static void count_calls(Inliner *inliner) {
 // Improving a function may bring a closure into use, and with it an entry that must be improved.
 static void improve_all(Inliner *inliner) {
   IrProgram *program = inliner->program;
-  if (program->entry) improve(inliner, program->entry);
-  VEC_EACH (i, program->checked) improve(inliner, program->checked.items[i]);
+  IrFunctions roots = ir_roots(inliner->arena, program);
+  VEC_EACH (i, roots) improve(inliner, roots.items[i]);
   for (bool found = true; found;) {
     found = false;
     IrFunctions functions = dispatch_find_used(inliner->arena, program).functions;

@@ -192,6 +192,8 @@ void ownership_infer(IrProgram *program) {
   Variants variants = variants_new(scratch, program);
   IrFunctions sources = ir_reachable(scratch, program);
   if (program->entry) program->entry = variants_choose(&variants, program->entry, NULL);
+  VEC_EACH (i, program->handlers)
+    program->handlers.items[i] = variants_choose(&variants, program->handlers.items[i], NULL);
   program->checked = (IrFunctions){0};
   VEC_EACH (i, sources) {
     if (!sources.items[i]->is_inplace) continue;

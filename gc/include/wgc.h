@@ -84,7 +84,8 @@ WGC_INLINE size_t wgc_buffer_size(const void *buffer) { return ((const wgc_word 
 typedef struct wgc_heap wgc_heap;
 
 // One thread's handle on one heap. The client owns the storage, which may be `_Thread_local` or
-// part of a bigger struct, and must not move it between wgc_attach and wgc_detach. It starts zeroed.
+// part of a bigger struct, and must not move it between wgc_attach and wgc_detach. It starts
+// zeroed.
 typedef struct wgc_mutator {
   uintptr_t cursor, limit; // the free bytes that wgc_alloc may hand out with no call
   bool poll_requested;     // atomic; a collection is waiting for this thread
@@ -129,8 +130,8 @@ typedef struct {
   // consistent operation) and then calls wgc_poll. Runs under the heap's lock: no calls to wgc_.
   void (*request_poll)(void *context, wgc_mutator *mutator);
 
-  // Called in each collection, after tracing, while the heap's threads are still stopped. It may use
-  // bales and other heaps, but not this heap.
+  // Called in each collection, after tracing, while the heap's threads are still stopped. It may
+  // use bales and other heaps, but not this heap.
   void (*report_foreign)(void *context, const wgc_foreign *found);
 } wgc_config;
 
@@ -179,6 +180,10 @@ void wgc_resume(wgc_seat *seat, wgc_mutator *mutator, void *stack_top);
 // no help from it. Wrap in this whatever may block or spin: sleeping, joining, reading. `function`
 // must not use `mutator` or touch traced slots, but may use the untraced bytes of pinned objects.
 void wgc_call_parked(wgc_mutator *mutator, void (*function)(void *), void *argument);
+
+// For a handler of stack overflows. Each safepoint first touches all the stack that it will need,
+// and a fault at such an instruction finds the heap in order and unlocked.
+bool wgc_is_probing_stack(uintptr_t instruction);
 
 WGC_COLD void wgc_poll_slow(wgc_mutator *mutator);
 
@@ -341,12 +346,15 @@ typedef struct {
   uint32_t first; // private
 } wgc_bale;
 
-WGC_COLD void *wgc_bale_alloc_slow(const wgc_heap *heap, wgc_bale *bale, uint64_t header, size_t bytes);
+WGC_COLD void *wgc_bale_alloc_slow(const wgc_heap *heap, wgc_bale *bale, uint64_t header,
+                                   size_t bytes);
 
 // As wgc_alloc, but no safepoint. Returns null at the limit.
-WGC_INLINE void *wgc_bale_alloc(const wgc_heap *heap, wgc_bale *bale, uint64_t header, size_t bytes) {
+WGC_INLINE void *wgc_bale_alloc(const wgc_heap *heap, wgc_bale *bale, uint64_t header,
+                                size_t bytes) {
   char *object = bale->cursor;
-  if (WGC_UNLIKELY(bytes > WGC_MAX_SMALL_SIZE || bytes > (uintptr_t)bale->limit - (uintptr_t)object)) {
+  if (WGC_UNLIKELY(bytes > WGC_MAX_SMALL_SIZE ||
+                   bytes > (uintptr_t)bale->limit - (uintptr_t)object)) {
     return wgc_bale_alloc_slow(heap, bale, header, bytes);
   }
   bale->cursor += bytes;
@@ -384,7 +392,9 @@ wgc_map wgc_map_of(const wgc_heap *heap);
 
 WGC_INLINE uintptr_t wgc_owner_of(const wgc_map *map, const void *address) {
   size_t offset = (uintptr_t)address - (uintptr_t)map->base;
-  return offset < map->size ? __atomic_load_n(&map->owners[offset / WGC_BLOCK_SIZE], __ATOMIC_ACQUIRE) : 0;
+  return offset < map->size
+             ? __atomic_load_n(&map->owners[offset / WGC_BLOCK_SIZE], __ATOMIC_ACQUIRE)
+             : 0;
 }
 
 #ifdef __cplusplus

@@ -23,6 +23,8 @@ static void gather_from_threads(wgc_heap *heap, Outcome *outcome) {
     gc_allocator_retire(thread);
     gc_heap_adopt_remembered(heap, thread);
   }
+  for (const RootRange *range = heap->roots; range; range = range->next)
+    outcome->stack_bytes += range->count * sizeof(Slot);
   outcome->thread_count = gc_max(outcome->thread_count, 1);
   outcome->remembered = heap->remembered.objects.count + heap->remembered.cards.count;
 }

@@ -99,7 +99,9 @@ size_t wgc_heap_limit(const wgc_heap *heap) { return heap->config.max_bytes; }
 
 size_t wgc_shared_bytes(const wgc_heap *heap) { return gc_pool_used_bytes(heap->space.pool); }
 
-wgc_heap *wgc_heap_of(const wgc_mutator *mutator) { return mutator->thread ? mutator->thread->heap : NULL; }
+wgc_heap *wgc_heap_of(const wgc_mutator *mutator) {
+  return mutator->thread ? mutator->thread->heap : NULL;
+}
 
 void wgc_add_roots(wgc_heap *heap, void *slots, size_t count) {
   RootRange *range = gc_calloc(1, sizeof *range);

@@ -122,10 +122,17 @@ __attribute__((weak)) void *__asan_addr_is_in_fake_stack(void *fake_stack, void 
 // More than a collection uses, calls to the C library included.
 enum { PROBED_PAGES = 4 };
 
-GC_NOINLINE UNSANITIZED static void probe_stack(void) {
+__attribute__((section("wgc_probe"))) GC_NOINLINE UNSANITIZED static void probe_stack(void) {
   volatile char pages[PROBED_PAGES * GC_PAGE_SIZE];
   for (size_t page = PROBED_PAGES; page-- > 0;) pages[page * GC_PAGE_SIZE] = 0;
   __asm__ volatile("" : : "r"(pages)); // or clang keeps only the bytes that are written
+}
+
+// The linker defines these.
+extern const char __start_wgc_probe[], __stop_wgc_probe[];
+
+bool wgc_is_probing_stack(uintptr_t instruction) {
+  return instruction >= (uintptr_t)__start_wgc_probe && instruction < (uintptr_t)__stop_wgc_probe;
 }
 
 GC_NOINLINE static void call_below_spills(Stack *stack, void (*function)(void *), void *argument) {

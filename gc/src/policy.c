@@ -49,7 +49,8 @@ static void update_share(Policy *policy, const Outcome *outcome) {
   uint64_t all = (claimed - policy->claimed_before) * BLOCK_SIZE;
   uint64_t own = policy->young_bytes + outcome->marked_bytes;
   bool is_alone = __atomic_load_n(&pool->heap_count, __ATOMIC_RELAXED) == 1;
-  policy->share = is_alone || own >= all ? ALL_SHARES : (size_t)((double)own / (double)all * ALL_SHARES);
+  policy->share =
+      is_alone || own >= all ? ALL_SHARES : (size_t)((double)own / (double)all * ALL_SHARES);
   policy->claimed_before = claimed;
   policy->others_bytes = gc_pool_used_bytes(pool) - outcome->used_bytes;
 }

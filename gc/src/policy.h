@@ -35,7 +35,7 @@ typedef struct {
   size_t marked_bytes;  // in every object that it reached
   size_t traced_bytes;  // in those of them that took work in proportion to their size
   size_t remembered;    // objects and cards
-  size_t stack_bytes;   // of all threads
+  size_t stack_bytes;   // of all threads, and of the roots
   size_t thread_count;  // that were allocating
   size_t used_bytes;    // blocks in use afterwards
   size_t sample_blocks; // fresh young blocks that were left in place and had survivors

@@ -28,14 +28,16 @@ static void unreserve(Pool *pool) {
 
 static bool reserve(Pool *pool, size_t bytes) {
   Space *tables = &pool->tables;
-  *tables = (Space){.pool = pool, .size = bytes, .roomy = NO_BLOCK, .cramped = NO_BLOCK, .taken = NO_BLOCK};
+  *tables = (Space){
+      .pool = pool, .size = bytes, .roomy = NO_BLOCK, .cramped = NO_BLOCK, .taken = NO_BLOCK};
   tables->base = gc_memory_reserve(bytes);
   tables->marks = gc_memory_reserve(mark_bytes(bytes));
   tables->lines = gc_memory_reserve(bytes / LINE_SIZE);
   tables->claims = gc_memory_reserve(block_count(pool) * sizeof *tables->claims);
   tables->owners = gc_memory_reserve(block_count(pool) * sizeof *tables->owners);
   pool->used = gc_memory_reserve(block_table_bytes(pool));
-  if (!tables->base || !tables->marks || !tables->lines || !tables->claims || !tables->owners || !pool->used) {
+  if (!tables->base || !tables->marks || !tables->lines || !tables->claims || !tables->owners ||
+      !pool->used) {
     unreserve(pool);
     return false;
   }
@@ -95,7 +97,8 @@ static void mark_used(Pool *pool, uint32_t start, size_t length) {
 
 static uint32_t claim_run(Pool *pool, size_t length, size_t limit) {
   pthread_mutex_lock(&pool->lock);
-  uint32_t start = pool->used_blocks + length <= limit / BLOCK_SIZE ? find_run(pool, length) : NO_BLOCK;
+  uint32_t start =
+      pool->used_blocks + length <= limit / BLOCK_SIZE ? find_run(pool, length) : NO_BLOCK;
   if (start != NO_BLOCK) mark_used(pool, start, length);
   pthread_mutex_unlock(&pool->lock);
   return start;
@@ -123,7 +126,8 @@ uint32_t gc_pool_take_run(Pool *pool, size_t bytes, size_t limit) {
 // Release: whoever finds a block's owner by a stray address sees what was written before.
 void gc_pool_set_owner(Pool *pool, uint32_t index, uintptr_t owner) {
   size_t end = index + gc_block_count(&pool->tables.blocks[index]);
-  for (size_t i = index; i < end; i++) __atomic_store_n(&pool->tables.owners[i], owner, __ATOMIC_RELEASE);
+  for (size_t i = index; i < end; i++)
+    __atomic_store_n(&pool->tables.owners[i], owner, __ATOMIC_RELEASE);
 }
 
 // ---- Giving blocks back ----
@@ -171,6 +175,7 @@ void gc_pool_trim(Pool *pool, size_t old_headroom, size_t new_headroom) {
   pool->headroom += new_headroom - old_headroom;
   size_t to_keep = (pool->headroom + SPARE_HEADROOM) / BLOCK_SIZE;
   // The slack stops a heap whose needs wobble from returning pages that it soon faults in again.
-  if (pool->resident_blocks - pool->used_blocks > to_keep + to_keep / 4) discard_all_but(pool, to_keep);
+  if (pool->resident_blocks - pool->used_blocks > to_keep + to_keep / 4)
+    discard_all_but(pool, to_keep);
   pthread_mutex_unlock(&pool->lock);
 }

@@ -109,7 +109,8 @@ void gc_records_begin_collection(Records *records, const Space *space, Vector *o
   }
 }
 
-void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots, Vector *foreign) {
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots,
+                           Vector *foreign) {
   if (!GC_ENABLED(MECHANISM_TRACE_VALUES)) return;
   Record *record = NULL;
   while ((record = next_record(records, owner, record))) {
@@ -257,8 +258,10 @@ uint64_t wgc_identity(wgc_heap *heap, void *object) {
   }
   Records *records = lock_records(heap);
   const Record *record = find_record(records, object, NULL);
-  uint64_t identity = record ? (uintptr_t)record->value
-                             : add_identity(records, object, __atomic_add_fetch(&space->pool->last_identity, 1, __ATOMIC_RELAXED));
+  uint64_t identity =
+      record ? (uintptr_t)record->value
+             : add_identity(records, object,
+                            __atomic_add_fetch(&space->pool->last_identity, 1, __ATOMIC_RELAXED));
   pthread_mutex_unlock(&records->lock);
   return identity;
 }

@@ -31,7 +31,8 @@ void gc_records_begin_collection(Records *records, const Space *space, Vector *o
 
 // Appends the addresses of the owner's unmarked values. They are good until the next rekeying.
 // Values that point into bales go to `foreign` instead.
-void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots, Vector *foreign);
+void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots,
+                           Vector *foreign);
 
 void gc_records_rekey(Records *records, const char *from, char *to);
 

@@ -104,7 +104,9 @@ WGC_INLINE Space gc_space_tables(const Space *space) {
                  .marks = space->marks,
                  .lines = space->lines,
                  .blocks = space->blocks,
-                 .claims = space->claims, .owners = space->owners, .owner = space->owner};
+                 .claims = space->claims,
+                 .owners = space->owners,
+                 .owner = space->owner};
 }
 
 // An address outside the space gives an offset of at least `space->size`.

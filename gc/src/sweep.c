@@ -49,7 +49,8 @@ void gc_sweep(wgc_heap *heap, Outcome *outcome) {
   Space *space = &heap->space;
   if (outcome->is_major) {
     // Backwards, since freeing a block puts the last in its place.
-    for (size_t i = space->owned.count; i-- > 0;) sweep_block(heap, gc_owned_block(space, i), outcome);
+    for (size_t i = space->owned.count; i-- > 0;)
+      sweep_block(heap, gc_owned_block(space, i), outcome);
     space->taken = NO_BLOCK;
   }
   while (space->taken != NO_BLOCK) {

@@ -204,7 +204,8 @@ static void collect_if_due(void *argument) {
   wgc_heap *heap = thread->heap;
   pthread_mutex_lock(&heap->lock);
   gc_threads_follow(thread);
-  if (heap->config.stress_bytes || gc_policy_nursery_is_full(&heap->policy)) gc_threads_collect_or_postpone(thread);
+  if (heap->config.stress_bytes || gc_policy_nursery_is_full(&heap->policy))
+    gc_threads_collect_or_postpone(thread);
   pthread_mutex_unlock(&heap->lock);
 }
 

@@ -112,7 +112,8 @@ static bool scan_records(Trace *trace) {
   Vector *slots = &leader->shift.slots;
   for (Tracer *tracer = trace->tracers; tracer < trace->tracers + trace->tracer_count; tracer++) {
     while (tracer->owners.count > 0) {
-      gc_records_list_slots(records, &leader->heap->space, gc_vector_pop(&tracer->owners), slots, &leader->heap->foreign_words);
+      gc_records_list_slots(records, &leader->heap->space, gc_vector_pop(&tracer->owners), slots,
+                            &leader->heap->foreign_words);
     }
   }
   return slots->count > 0;

@@ -85,7 +85,8 @@ static void verify_fields(const Verifier *verifier, char *object, size_t start, 
     const char *value = *(Slot *)(object + offset);
     const char *fault = value_fault(space, value);
     if (fault) report_field(verifier, object, offset, fault, "");
-    if (!gc_space_contains(space, value) || is_in_bale(space, value) || !is_young(space, value)) continue;
+    if (!gc_space_contains(space, value) || is_in_bale(space, value) || !is_young(space, value))
+      continue;
     if (is_young(space, object) || is_remembered(object, start, bytes)) continue;
     report_field(verifier, object, offset, "a missed barrier: it is old, and refers to the young ",
                  describe(verifier, value).text);

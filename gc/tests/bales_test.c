@@ -24,7 +24,8 @@ static uintptr_t owner_of(const void *address) {
   return wgc_owner_of(&map, address);
 }
 
-HEAP_TEST(references_into_a_bale_are_reported_and_left_alone, .verify = true, .poison = true, .report_foreign = count_sought) {
+HEAP_TEST(references_into_a_bale_are_reported_and_left_alone, .verify = true, .poison = true,
+          .report_foreign = count_sought) {
   wgc_bale bale = {0};
   Node *foreign = node_in_bale(&bale, NULL, 7);
   sought = foreign;
@@ -54,7 +55,8 @@ HEAP_TEST(an_adopted_bale_is_collected_like_any_young_objects, .verify = true, .
   collect(WGC_MAJOR);
   assert_in_range(stats().live_bytes, LENGTH * sizeof(Node), (LENGTH + 10) * sizeof(Node));
   uint64_t expected = LENGTH;
-  for (const Node *node = roots[0]; node; node = node->left) assert_int_equal(node->value, --expected);
+  for (const Node *node = roots[0]; node; node = node->left)
+    assert_int_equal(node->value, --expected);
   assert_int_equal(expected, 0);
 }
 

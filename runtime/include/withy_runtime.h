@@ -19,7 +19,8 @@ enum {
   WY_PACKED_BYTES = 6,       // scalars up to this size lie above the index, under WY_PACKED_MARK
   WY_PACKED_SHIFT = 12,
   WY_COUNT_SATURATED = 255, // a buffer's count of other owners sticks here
-  WY_BYTES_KIND = 0,        // every program's first kind: a buffer of single bytes
+  WY_MAX_ACTOR_SIZE = WGC_BLOCK_SIZE - 120,
+  WY_BYTES_KIND = 0, // every program's first kind: a buffer of single bytes
 };
 
 #define WY_PACKED_MARK ((uint64_t)1 << 63)
@@ -31,7 +32,7 @@ typedef struct {
   uint32_t cells;   // references come in this order, after the header or in each element:
   uint32_t buffers; // cells, then buffers, then class objects
   uint32_t objects;
-  bool is_buffer;
+  bool is_buffer, is_class;
 } wy_kind;
 
 // A place in the source. Site 0 is nowhere.
@@ -48,6 +49,25 @@ typedef struct {
   uint32_t site;
 } wy_call;
 
+// How a reference in a message crosses to another heap.
+enum {
+  WY_TRACE_MUTABLE = 1,   // copied, for the receiver to own
+  WY_TRACE_IMMUTABLE = 2, // copied if it is small, and else shared
+  WY_TRACE_OPAQUE = 4,    // an actor or a promise, which is counted
+};
+
+// What an actor does with one message number.
+typedef struct {
+  void (*run)(wy_ref actor, wy_ref payload);
+  uint32_t traces; // the union of the kinds that the sender packs by
+} wy_entry;
+
+// `size` and `references` are as for a class object.
+typedef struct {
+  uint32_t size, references;
+  const wy_entry *entries;
+} wy_actor_type;
+
 typedef struct {
   const wy_kind *kinds;
   uint32_t kind_count;
@@ -57,6 +77,8 @@ typedef struct {
   wy_ref *roots; // the references inside constants
   uint32_t root_count;
   void (*entry)(void);
+  const wy_actor_type *actor_types;
+  void (*run_action)(void); // the prelude's `run_due_action`
 } wy_program;
 
 // Runs the program and returns its exit status.
@@ -332,7 +354,9 @@ WY_INLINE void wy_check_slice(uint32_t site, int64_t low, int64_t high, int64_t 
 
 typedef struct wy_task {
   void (*run)(struct wy_task *);
-  bool is_done; // the scheduler's own
+  // The scheduler's own.
+  bool is_done;
+  char *cause; // of its panic, in a watched actor
 } wy_task;
 
 // True while this thread has few branches on offer to thieves, or the collector waits for it.
@@ -346,5 +370,30 @@ WY_INLINE bool wy_fork_wanted(void) {
 
 // A safepoint. Returns when all the tasks, of which only `run` need be set, have run.
 void wy_fork(wy_task *const *tasks, uint32_t count);
+
+// ---- Actors ----
+// A reference to an actor is used like one to a class object. A message's payload is laid out like
+// a cell. From wy_message_new to the call that takes it over there is no safepoint, and nor is
+// there before a payload that has arrived is read. All the other calls are safepoints.
+
+// Once the constants are ready, in a program that spawns.
+void wy_share_constants(void);
+
+// The new actor's fields are zero.
+wy_ref wy_spawn(uint32_t type);
+wy_ref wy_message_new(uint32_t size, uint32_t reference_count);
+// `traces` is a static buffer with a WY_TRACE_ byte for each reference.
+void wy_send(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
+// The same, and gives the promise of a reply.
+wy_ref wy_request(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
+
+// The resolver of the message at hand. The first is good until the behaviour ends.
+wy_ref wy_reply(void);
+wy_ref wy_reply_later(void);
+
+// False if the promise was settled already.
+bool wy_promise_keep(wy_ref resolver, wy_ref payload);
+// The payload of a promise that is settled.
+wy_ref wy_promise_read(wy_ref promise);
 
 #endif

@@ -1,0 +1,137 @@
+// Three passes: read each candidate's edges, then its count, and then see that neither has changed.
+// Between the last two there was an instant at which all that was read held together. A set whose
+// counts then came wholly from its own edges was unreachable, and so it stays.
+#include "actors/cycles.h"
+#include "actors/actor.h"
+#include "actors/promise.h"
+#include "landing.h"
+#include <string.h>
+
+typedef struct {
+  wy_node *node;
+  uint64_t weight;
+} edge;
+
+// The search has one of each candidate's count, so no slot changes hands meanwhile.
+typedef struct {
+  wy_node *node;
+  size_t first_edge, end_edge;
+  uint64_t count, explained;
+  bool is_reachable;
+} candidate;
+
+typedef struct {
+  WY_LIST(candidate) candidates;
+  WY_LIST(edge) edges;
+  WY_LIST(candidate *) pending;
+} search;
+
+static void add_edge(wy_node *node, uint64_t weight, void *context) {
+  search *state = context;
+  WY_PUSH(&state->edges, (edge){node, weight});
+}
+
+static bool read_actor(search *state, wy_actor *actor) {
+  if (!wy_mailbox_claim(&actor->mailbox)) return false;
+  wy_actor_visit(actor, add_edge, state);
+  atomic_store_explicit(&actor->node.is_untouched, true, memory_order_relaxed);
+  wy_actor_park(actor);
+  return true;
+}
+
+static bool read_edges(search *state, wy_node *node) {
+  if (node->sort == WY_SORT_ACTOR) return read_actor(state, (wy_actor *)node);
+  if (node->sort == WY_SORT_PROMISE) {
+    wy_promise_survey((wy_promise *)node, add_edge, state);
+  } else {
+    wy_region_visit((wy_region *)node, add_edge, state);
+  }
+  return true;
+}
+
+// A node with no edges is on no cycle, and goes when its count does.
+static void consider(void *slot, void *context) {
+  search *state = context;
+  wy_node *node = slot;
+  if (!atomic_load_explicit(&node->has_edges, memory_order_relaxed) || !wy_node_try_retain(node))
+    return;
+  size_t first_edge = state->edges.count;
+  if (!read_edges(state, node) || state->edges.count == first_edge) {
+    wy_node_release(node, 1);
+    return;
+  }
+  node->place = (uint32_t)state->candidates.count;
+  WY_PUSH(&state->candidates, (candidate){.node = node,
+                                          .first_edge = first_edge,
+                                          .end_edge = state->edges.count,
+                                          .explained = 1});
+}
+
+static candidate *candidate_for(const search *state, const wy_node *node) {
+  if (node->place >= state->candidates.count) return NULL;
+  candidate *found = &state->candidates.items[node->place];
+  return found->node == node ? found : NULL;
+}
+
+static bool is_unchanged(const candidate *subject) {
+  wy_node *node = subject->node;
+  if (node->sort == WY_SORT_ACTOR && !wy_mailbox_is_idle(&((wy_actor *)node)->mailbox))
+    return false;
+  if (node->sort != WY_SORT_REGION && !atomic_load(&node->is_untouched)) return false;
+  return atomic_load(&node->count) == subject->count;
+}
+
+static void mark_reachable(search *state, candidate *subject) {
+  if (!subject || subject->is_reachable) return;
+  subject->is_reachable = true;
+  WY_PUSH(&state->pending, subject);
+}
+
+static void find_reachable(search *state) {
+  WY_EACH (i, state->edges) {
+    candidate *target = candidate_for(state, state->edges.items[i].node);
+    if (target) target->explained += state->edges.items[i].weight;
+  }
+  WY_EACH (i, state->candidates)
+    state->candidates.items[i].count = atomic_load(&state->candidates.items[i].node->count);
+  WY_EACH (i, state->candidates) {
+    candidate *subject = &state->candidates.items[i];
+    if ((subject->count & WY_COUNT_MASK) != subject->explained || !is_unchanged(subject))
+      mark_reachable(state, subject);
+  }
+  while (state->pending.count) {
+    const candidate *subject = state->pending.items[--state->pending.count];
+    for (size_t i = subject->first_edge; i < subject->end_edge; i++)
+      mark_reachable(state, candidate_for(state, state->edges.items[i].node));
+  }
+}
+
+// Every cycle passes through an actor or a promise. An actor may be in the hands of the
+// housekeeping or of a releaser just now, and then waits for the next search.
+static bool break_edges(wy_node *node) {
+  if (node->sort == WY_SORT_PROMISE) wy_promise_abandon((wy_promise *)node);
+  if (node->sort != WY_SORT_ACTOR) return node->sort == WY_SORT_PROMISE;
+  wy_actor *actor = (wy_actor *)node;
+  if (!wy_mailbox_claim(&actor->mailbox)) return false;
+  wy_extras *extras = wy_actor_extras(actor);
+  if (!extras->cause) extras->cause = wy_copy_cause("unreachable", strlen("unreachable"));
+  wy_actor_empty(actor);
+  wy_actor_park(actor);
+  return true;
+}
+
+size_t wy_cycles_collect(void) {
+  search state = {0};
+  wy_slab_visit_nodes(consider, &state);
+  find_reachable(&state);
+  size_t found = 0;
+  WY_EACH (i, state.candidates) {
+    if (!state.candidates.items[i].is_reachable)
+      found += break_edges(state.candidates.items[i].node);
+  }
+  WY_EACH (i, state.candidates) wy_node_release(state.candidates.items[i].node, 1);
+  free(state.candidates.items);
+  free(state.edges.items);
+  free((void *)state.pending.items);
+  return found;
+}

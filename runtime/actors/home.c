@@ -1,0 +1,260 @@
+#include "actors/home.h"
+#include "actors/housekeeping.h"
+#include "actors/spin_lock.h"
+#include "pool.h"
+#include "process.h"
+#include "stats.h"
+
+enum {
+  MAX_UNTIDY = 1024,
+  QUICKLY_TIDIED_BYTES = 4 << 20, // a larger heap is tidied in a turn of its own
+};
+
+static struct {
+  wy_spin_lock lock;
+  wy_home ring; // the oldest comes next
+  _Atomic size_t count;
+} untidy = {.ring = {.previous = &untidy.ring, .next = &untidy.ring}};
+
+static _Atomic size_t sleeping_bytes;
+
+// ---- The list, with its lock held ----
+
+static void append(wy_home *home) {
+  home->previous = untidy.ring.previous;
+  home->next = &untidy.ring;
+  home->previous->next = untidy.ring.previous = home;
+}
+
+static void unlink_home(const wy_home *home) {
+  home->previous->next = home->next;
+  home->next->previous = home->previous;
+}
+
+// ---- Making and freeing ----
+
+static void set_untidy(wy_home *home, bool is_untidy) {
+  if (home->is_untidy == is_untidy) return;
+  home->is_untidy = is_untidy;
+  wy_lock(&untidy.lock);
+  if (is_untidy) {
+    append(home);
+  } else {
+    unlink_home(home);
+  }
+  atomic_fetch_add_explicit(&untidy.count, is_untidy ? 1 : SIZE_MAX, memory_order_relaxed);
+  wy_unlock(&untidy.lock);
+}
+
+static void move_in(wy_actor *actor, wgc_heap *heap) {
+  actor->home = wy_slab_take(sizeof(wy_home));
+  *actor->home = (wy_home){.heap = heap, .actor = actor, .round = wy_housekeeping_round()};
+  if (actor->type->references) wgc_add_roots(heap, (void *)actor->fields, actor->type->references);
+  if (actor->extras && actor->extras->actions.count) {
+    wgc_add_roots(heap, (void *)actor->extras->actions.items, actor->extras->actions.count);
+  }
+  wgc_attach(heap, &wy_self.mutator, wy_now.stack_top);
+}
+
+void wy_home_start_main(void *stack_top) {
+  static const wy_actor_type main_type = {.size = WY_HEADER_SIZE};
+  wy_process.main = wy_actor_new(&main_type);
+  wy_now = (wy_context){.actor = wy_process.main, .stack_top = stack_top};
+  move_in(wy_process.main, wy_process.heap);
+}
+
+wgc_heap *wy_actor_heap(void) {
+  wy_actor *actor = wy_now.actor;
+  if (!actor->home) move_in(actor, wgc_heap_create_beside(wy_process.heap, NULL));
+  return actor->home->heap;
+}
+
+void wy_home_attach(wgc_mutator *mutator) {
+  (void)mutator;
+  wy_actor_heap();
+}
+
+// The first heap stands for all of them, and so is never destroyed.
+static void destroy_heap(wy_actor *actor) {
+  wy_home *home = actor->home;
+  set_untidy(home, false);
+  wgc_mutator last = {0};
+  wgc_resume(home->seat, &last, NULL);
+  wgc_detach(&last);
+  if (home->heap != wy_process.heap) {
+    wgc_stats stats = wgc_heap_stats(home->heap);
+    actor->allocated_before += stats.allocated_bytes;
+    wy_stats_add_heap(&stats);
+    wgc_heap_destroy(home->heap);
+  }
+  wy_slab_give(home, sizeof *home);
+  actor->home = NULL;
+}
+
+static void count_sleeper(const wy_parcel *parcel, bool falls_asleep) {
+  size_t bytes = parcel->size;
+  atomic_fetch_add_explicit(&sleeping_bytes, falls_asleep ? bytes : -bytes, memory_order_relaxed);
+}
+
+void wy_home_leave(wy_actor *actor) {
+  if (actor->home) destroy_heap(actor);
+  if (!actor->sleeping) return;
+  count_sleeper(actor->sleeping, false);
+  wy_parcel_discard(actor->sleeping);
+  actor->sleeping = NULL;
+}
+
+size_t wy_home_all_bytes(void) {
+  return wgc_shared_bytes(wy_process.heap) +
+         atomic_load_explicit(&sleeping_bytes, memory_order_relaxed);
+}
+
+// ---- Finding out what is still held ----
+
+static void reach(const char *address, bool is_major, bool is_fixed) {
+  wy_node *node = wy_node_at(address);
+  if (node && node != &wy_now.actor->node)
+    wy_holdings_reach(wy_now.actor->holdings, node, is_major, is_fixed);
+}
+
+void wy_home_report_foreign(void *context, const wgc_foreign *found) {
+  (void)context;
+  wy_actor *actor = wy_now.actor;
+  if (found->is_major) actor->home->round = wy_housekeeping_round();
+  if (!actor->holdings) return;
+  for (size_t i = 0; i < found->slot_count; i++) reach(*found->slots[i], found->is_major, false);
+  for (size_t i = 0; i < found->word_count && !actor->home->is_at_rest; i++)
+    reach(found->words[i], found->is_major, true);
+  if (found->is_major) wy_region_leave_sparse(actor->holdings, found);
+  wy_holdings_sweep(actor->holdings, found->is_major);
+}
+
+// With no heap, the roots are all that there is. Actions come with a heap, or are asleep.
+static void sweep_without_heap(wy_actor *actor) {
+  if (!actor->holdings) return;
+  for (uint32_t i = 0; i < actor->type->references; i++) reach(actor->fields[i], true, false);
+  wy_holdings_sweep(actor->holdings, true);
+}
+
+void wy_actor_collect_if_due(void) {
+  wy_actor *actor = wy_now.actor;
+  wy_housekeeping_check();
+  wgc_collection collection = WGC_MINOR;
+  if (!actor->holdings) return;
+  bool is_due = wy_holdings_are_due(actor->holdings, &collection);
+  if (actor->home && actor->home->round != wy_housekeeping_round()) {
+    is_due = true;
+    collection = WGC_MAJOR;
+  }
+  if (!is_due) return;
+  wy_actor_heap();
+  wgc_collect(&wy_self.mutator, collection);
+}
+
+// ---- Sleeping and waking ----
+
+static wy_slots list_roots(wy_actor *actor) {
+  wy_slots roots = {0};
+  for (uint32_t i = 0; i < actor->type->references; i++) WY_PUSH(&roots, &actor->fields[i]);
+  if (!actor->extras) return roots;
+  WY_EACH (i, actor->extras->actions) WY_PUSH(&roots, &actor->extras->actions.items[i]);
+  return roots;
+}
+
+void wy_home_wake(void) {
+  wy_actor *actor = wy_now.actor;
+  if (!actor->sleeping) return;
+  wy_slots roots = list_roots(actor);
+  count_sleeper(actor->sleeping, false);
+  wy_parcel_unpack(&actor->sleeping, WY_TRACE_MUTABLE, false, roots.items, roots.count);
+  free((void *)roots.items);
+}
+
+static bool fall_asleep(wy_actor *actor) {
+  wy_slots roots = list_roots(actor);
+  bool is_small = wy_parcel_pack_own(roots.items, roots.count, &actor->sleeping);
+  free((void *)roots.items);
+  if (!is_small) return false;
+  if (actor->sleeping) count_sleeper(actor->sleeping, true);
+  actor->home->seat = wgc_suspend(&wy_self.mutator);
+  destroy_heap(actor);
+  sweep_without_heap(actor);
+  return true;
+}
+
+static void tidy(wy_actor *actor) {
+  if (fall_asleep(actor)) return;
+  actor->home->is_at_rest = true;
+  wgc_collect(&wy_self.mutator, WGC_COMPACT);
+  actor->home->is_at_rest = false;
+  set_untidy(actor->home, false);
+}
+
+void wy_home_between_messages(void) {
+  wy_actor *actor = wy_now.actor;
+  wgc_collection collection = WGC_MINOR;
+  if (!actor->home && actor->holdings && wy_holdings_are_due(actor->holdings, &collection))
+    sweep_without_heap(actor);
+}
+
+bool wy_home_is_crowded(void) {
+  return atomic_load_explicit(&untidy.count, memory_order_relaxed) > MAX_UNTIDY;
+}
+
+// Under stress every rest is a chance for the copier to go wrong. With twice too many untidy heaps,
+// the older ones must all be busy.
+void wy_home_rest(void) {
+  wy_actor *actor = wy_now.actor;
+  if (!actor->home) {
+    sweep_without_heap(actor);
+    return;
+  }
+  bool is_overcrowded = !actor->home->is_untidy &&
+                        atomic_load_explicit(&untidy.count, memory_order_relaxed) > 2 * MAX_UNTIDY;
+  if (wy_process.settings.stress_bytes && fall_asleep(actor)) return;
+  if (actor->home->round != wy_housekeeping_round()) {
+    tidy(actor);
+  } else if (!is_overcrowded || !fall_asleep(actor)) {
+    set_untidy(actor->home, true);
+  }
+}
+
+// A heap leaves the list before its actor is freed, so the lock keeps the actor there to be
+// claimed.
+static wy_actor *claim_oldest(void) {
+  wy_lock(&untidy.lock);
+  wy_home *oldest = untidy.ring.next;
+  wy_actor *actor = oldest->actor;
+  if (actor) {
+    unlink_home(oldest);
+    append(oldest);
+    if (!wy_mailbox_claim(&actor->mailbox)) actor = NULL;
+  }
+  wy_unlock(&untidy.lock);
+  return actor;
+}
+
+static WY_NOINLINE void tidy_other(wy_actor *actor) {
+  atomic_store_explicit(&actor->node.is_untouched, false, memory_order_relaxed);
+  if (wgc_heap_stats(actor->home->heap).live_bytes > QUICKLY_TIDIED_BYTES) {
+    if (actor->home->round != wy_housekeeping_round()) {
+      wy_pool_schedule(actor);
+      return;
+    }
+    set_untidy(actor->home, false);
+  } else {
+    wy_context outer =
+        wy_actor_switch((wy_context){.actor = actor, .stack_top = __builtin_frame_address(0)});
+    tidy(actor);
+    wy_actor_switch(outer);
+  }
+  wy_actor_park(actor);
+}
+
+void wy_home_tidy_others(size_t most_tries) {
+  for (size_t tries = atomic_load_explicit(&untidy.count, memory_order_relaxed);
+       tries > 0 && most_tries > 0; tries--, most_tries--) {
+    wy_actor *actor = claim_oldest();
+    if (actor) tidy_other(actor);
+  }
+}

@@ -1,0 +1,42 @@
+// home.h: an actor's heap, which it has only while it is worth a block of memory.
+//
+// An actor gets a heap when it first allocates, and keeps it between turns. When too many have one,
+// or the program has grown, the oldest are tidied: a small graph is packed into a parcel until the
+// next turn, and a large one is collected.
+#ifndef WITHY_RUNTIME_HOME_H
+#define WITHY_RUNTIME_HOME_H
+#include "actors/actor.h"
+
+struct wy_home {
+  wgc_heap *heap;
+  wgc_seat *seat; // while no thread is in it
+  wy_actor *actor;
+  uint32_t round;           // of housekeeping, as of its last major collection
+  bool is_at_rest;          // so that whatever the stack holds is stale
+  bool is_untidy;           // it has been used since it was tidied, and is
+  wy_home *previous, *next; // on the list of those, under its lock
+};
+
+// Puts the calling thread in the first heap, as `main`.
+void wy_home_start_main(void *stack_top);
+// The hooks of the collector.
+void wy_home_attach(wgc_mutator *mutator);
+void wy_home_report_foreign(void *context, const wgc_foreign *found);
+
+// For the running actor, with nothing of its own on the stack: before a turn, before each message,
+// and after the turn.
+void wy_home_wake(void);
+void wy_home_between_messages(void);
+void wy_home_rest(void);
+
+// Frees a claimed actor's heap or sleeping objects.
+void wy_home_leave(wy_actor *actor);
+
+// Looks at the oldest untidy heaps, and tidies those whose actors are idle.
+void wy_home_tidy_others(size_t most_tries);
+bool wy_home_is_crowded(void);
+
+// The memory of all heaps, regions and sleeping actors.
+size_t wy_home_all_bytes(void);
+
+#endif

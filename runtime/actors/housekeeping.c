@@ -1,0 +1,57 @@
+#include "actors/housekeeping.h"
+#include "actors/cycles.h"
+#include "actors/home.h"
+#include "process.h"
+
+enum { SMALLEST_GROWTH = 16 << 20, FEWEST_NEW_ACTORS = 2048, TRIES_WHEN_CROWDED = 2 };
+
+static _Atomic uint32_t round_number;
+static atomic_bool is_at_work;
+// The least that there has been since the last time.
+static _Atomic size_t least_bytes, least_actors;
+
+uint32_t wy_housekeeping_round(void) {
+  return atomic_load_explicit(&round_number, memory_order_relaxed);
+}
+
+static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
+
+// Threads that race here store values that are about as good as one another.
+static size_t least_of(_Atomic size_t *least, size_t now) {
+  size_t known = atomic_load_explicit(least, memory_order_relaxed);
+  if (now >= known) return known;
+  atomic_store_explicit(least, now, memory_order_relaxed);
+  return now;
+}
+
+// Rounds come sooner as the limit nears.
+static bool memory_has_grown(void) {
+  size_t bytes = wy_home_all_bytes();
+  size_t least = least_of(&least_bytes, bytes);
+  size_t limit = wy_process.heap_limit;
+  size_t room = larger(limit > least ? (limit - least) / 2 : 0, limit / 16);
+  return bytes - least > larger(least, SMALLEST_GROWTH) || bytes - least > room;
+}
+
+// A search for cycles looks at every slot, used or not.
+static bool actors_have_multiplied(void) {
+  size_t actors = wy_slab_actors_in_use();
+  size_t least = least_of(&least_actors, actors);
+  return actors - least > larger(larger(least, FEWEST_NEW_ACTORS), wy_slab_node_slots() / 4);
+}
+
+void wy_housekeeping_check(void) {
+  if (wy_home_is_crowded()) wy_home_tidy_others(TRIES_WHEN_CROWDED);
+  bool starts_round = memory_has_grown();
+  if (!starts_round && !actors_have_multiplied()) return;
+  if (atomic_load_explicit(&is_at_work, memory_order_relaxed) || atomic_exchange(&is_at_work, true))
+    return;
+  if (starts_round) {
+    atomic_fetch_add_explicit(&round_number, 1, memory_order_relaxed);
+    wy_home_tidy_others(SIZE_MAX);
+  }
+  wy_cycles_collect();
+  if (starts_round) atomic_store_explicit(&least_bytes, wy_home_all_bytes(), memory_order_relaxed);
+  atomic_store_explicit(&least_actors, wy_slab_actors_in_use(), memory_order_relaxed);
+  atomic_store(&is_at_work, false);
+}

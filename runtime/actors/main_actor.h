@@ -1,0 +1,10 @@
+// main_actor.h: `main` as an actor, whose turns run while it awaits and after it has returned.
+#ifndef WITHY_RUNTIME_MAIN_ACTOR_H
+#define WITHY_RUNTIME_MAIN_ACTOR_H
+
+// After `main` has returned: runs actors and actions until nothing is pending.
+void wy_main_actor_finish(void);
+// Then lets go of everything, to see that every count comes back. Returns how many do not.
+unsigned long wy_main_actor_tear_down(void);
+
+#endif

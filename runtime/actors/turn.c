@@ -1,0 +1,127 @@
+#include "actors/turn.h"
+#include "actors/home.h"
+#include "actors/housekeeping.h"
+#include "actors/promise.h"
+#include "landing.h"
+#include "pool.h"
+#include "process.h"
+#include "services.h"
+#include <string.h>
+
+enum { MESSAGES_PER_TURN = 128, SEEDED_MESSAGES_PER_TURN = 3 };
+
+// Read by the prelude before any safepoint.
+static _Thread_local wy_ref due_action, due_promise;
+
+wy_ref wy_due_action(void) { return due_action; }
+
+wy_ref wy_due_promise(void) { return due_promise; }
+
+static bool make_action_due(wy_message *message) {
+  if (message->reply) wy_actor_collect_if_due();
+  due_action = wy_actor_take_action(message->action);
+  due_promise = (wy_ref)message->reply;
+  if (message->reply) wy_actor_hold(&message->reply->node, false);
+  message->reply = NULL;
+  return due_promise;
+}
+
+bool wy_turn_prepare_action(wy_message *message) {
+  bool is_due = make_action_due(message);
+  wy_message_free(message);
+  return is_due;
+}
+
+static void settle_with_cause(wy_promise *promise, wy_promise_outcome outcome,
+                              const wy_actor *actor) {
+  const char *cause = wy_actor_cause(actor);
+  wy_promise_settle_with_text(promise, outcome, cause, strlen(cause));
+}
+
+static void turn_away(const wy_actor *actor, wy_message *message) {
+  if (message->reply && message->number != WY_MESSAGE_ACTION) {
+    settle_with_cause(message->reply,
+                      message->number == WY_MESSAGE_WATCH ? WY_PROMISE_KEPT_WITH_CAUSE
+                                                          : WY_PROMISE_BROKEN,
+                      actor);
+  }
+  wy_message_discard(message);
+}
+
+static void break_if_owed(wy_node *node, uint64_t weight, void *actor) {
+  (void)weight;
+  wy_promise *promise = (wy_promise *)node;
+  if (node->sort != WY_SORT_PROMISE ||
+      atomic_load_explicit(&promise->debtor, memory_order_relaxed) != actor)
+    return;
+  settle_with_cause(promise, WY_PROMISE_BROKEN, actor);
+}
+
+// The panic may have left any of the actor's objects half made, so its heap is not looked at again.
+static void fail(wy_actor *actor, const wy_message *message, char *cause) {
+  actor->extras->cause = cause;
+  if (message->reply) settle_with_cause(message->reply, WY_PROMISE_BROKEN, actor);
+  if (actor->holdings) wy_holdings_visit(actor->holdings, break_if_owed, actor);
+  WY_EACH (i, actor->extras->watches)
+    settle_with_cause(actor->extras->watches.items[i], WY_PROMISE_KEPT_WITH_CAUSE, actor);
+  wy_context own = wy_actor_switch((wy_context){0});
+  wy_actor_empty(actor);
+  wy_actor_switch(own);
+}
+
+static WY_NOINLINE void run_message(void *argument) {
+  wy_message *message = argument;
+  if (message->number == WY_MESSAGE_ACTION) {
+    if (make_action_due(message)) wy_process.program->run_action();
+    return;
+  }
+  const wy_entry *entry = &wy_now.actor->type->entries[message->number];
+  wy_message_open(message, entry->traces);
+  wy_now.reply = message->reply;
+  entry->run(wy_actor_reference(wy_now.actor), wy_message_payload(message));
+}
+
+static void deliver(wy_actor *actor, wy_message *message) {
+  if (wy_actor_cause(actor)) {
+    turn_away(actor, message);
+    return;
+  }
+  if (message->number == WY_MESSAGE_WATCH) {
+    wy_extras *extras = wy_actor_extras(actor);
+    WY_PUSH(&extras->watches, message->reply);
+    atomic_store_explicit(&actor->node.has_edges, true, memory_order_relaxed);
+    message->reply = NULL;
+  } else if (wy_actor_is_watched(actor)) {
+    char *cause = wy_landing_guard(run_message, message);
+    if (cause) fail(actor, message, cause);
+  } else {
+    run_message(message);
+  }
+  wy_message_free(message);
+}
+
+static WY_NOINLINE void deliver_some(wy_actor *actor, wy_worker *worker) {
+  uint32_t budget = wy_process.settings.seed ? 1 + wy_pool_random(worker, SEEDED_MESSAGES_PER_TURN)
+                                             : MESSAGES_PER_TURN;
+  wy_home_wake();
+  for (wy_message *message = NULL; budget > 0 && (message = wy_mailbox_pop(&actor->mailbox));
+       budget--) {
+    wy_home_between_messages();
+    deliver(actor, message);
+  }
+}
+
+void wy_turn_run(wy_actor *actor) {
+  wy_worker *worker = wy_own_worker;
+  atomic_store_explicit(&actor->node.is_untouched, false, memory_order_relaxed);
+  atomic_store_explicit(&actor->runner, worker, memory_order_relaxed);
+  wy_context outer = wy_actor_switch((wy_context){
+      .actor = actor, .stack_top = __builtin_frame_address(0), .depth = wy_now.depth + 1});
+  deliver_some(actor, worker);
+  wy_home_rest();
+  bool has_heap = actor->home;
+  wy_actor_switch(outer);
+  atomic_store_explicit(&actor->runner, NULL, memory_order_relaxed);
+  wy_actor_park(actor);
+  if (has_heap) wy_housekeeping_check();
+}

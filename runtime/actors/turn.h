@@ -1,0 +1,13 @@
+// turn.h: delivers an actor's messages.
+#ifndef WITHY_RUNTIME_TURN_H
+#define WITHY_RUNTIME_TURN_H
+#include "actors/actor.h"
+
+// Runs a claimed actor on a bounded number of messages, and parks it.
+void wy_turn_run(wy_actor *actor);
+
+// For the running actor and one of its WY_MESSAGE_ACTIONs, which this frees. True if the prelude is
+// to run the action now.
+bool wy_turn_prepare_action(wy_message *message);
+
+#endif
