@@ -14,6 +14,7 @@
 #include "passes/inplace.h"
 #include "passes/keep_alive.h"
 #include "passes/ownership.h"
+#include "passes/prefetch.h"
 #include "passes/reuse.h"
 #include "passes/signatures.h"
 #include "passes/simplify.h"
@@ -41,6 +42,8 @@ static const Pass BEFORE_OWNERSHIP[] = {
     {"signatures", trim_signatures, simplify_function},
     {"base cases", NULL, base_cases_inline},
     {"tail calls", tail_calls_eliminate, NULL},
+    {"inlining loops", inline_loops, NULL},
+    {"prefetch", NULL, prefetch_insert},
     {"writes", effects_find_writes, NULL},
     {"wrappers", wrappers_find, NULL},
     {0},

@@ -89,11 +89,14 @@ void wy_fork(wy_task *const *tasks, uint32_t count) {
   wy_open_fork fork = {.tasks = tasks,
                        .forker = worker,
                        .actor = wy_now.actor,
-                       .is_guarded = wy_now.landing,
+                       .is_guarded = wy_landing_is_open(),
                        .inside = worker->theft,
                        .next = 1,
                        .end = count};
   for (uint32_t i = 0; i < count; i++) tasks[i]->cause = NULL;
+  // Were the actor watched from now on, a panic would jump away from branches that still run.
+  wy_landing *landing = wy_now.landing;
+  if (!fork.is_guarded) wy_now.landing = NULL;
   bool is_published = publish(worker, &fork);
   if (is_published) {
     worker->open_forks++;
@@ -103,6 +106,7 @@ void wy_fork(wy_task *const *tasks, uint32_t count) {
     }
   }
   wy_self.has_company = had_company;
+  wy_now.landing = landing;
   if (fork.is_guarded) throw_leftmost(tasks, count);
   for (uint32_t i = 0; !is_published && i < count; i++) tasks[i]->run(tasks[i]);
 }

@@ -1,5 +1,6 @@
 #include "heap.h"
 #include "actors/home.h"
+#include "actors/housekeeping.h"
 #include "panic.h"
 #include "process.h"
 #include "services.h"
@@ -72,9 +73,11 @@ int64_t wy_identity(wy_ref object) {
   return (int64_t)wgc_identity(heap ? heap : wy_process.heap, object);
 }
 
+// Only `main` speaks for the program: a round for each actor that asks would take quadratic time.
 void wy_collect(void) {
   wy_actor_heap();
   wgc_collect(&wy_self.mutator, WGC_MAJOR);
+  if (wy_now.actor == wy_process.main) wy_housekeeping_start_round();
 }
 
 int64_t wy_allocated_bytes(void) {

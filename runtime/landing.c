@@ -17,6 +17,10 @@ char *wy_landing_guard(void (*body)(void *), void *argument) {
   return landing.cause;
 }
 
+bool wy_landing_is_open(void) {
+  return wy_now.landing && atomic_load(&wy_now.actor->node.is_watched);
+}
+
 void wy_landing_throw(char *cause) {
   wy_now.landing->cause = cause;
   siglongjmp(wy_now.landing->place, 1);

@@ -1,5 +1,4 @@
 #include "panic.h"
-#include "actors/actor.h"
 #include "fork.h"
 #include "landing.h"
 #include "process.h"
@@ -35,7 +34,7 @@ void wy_panic_in_library(const char *message) {
 }
 
 void wy_panic_text(uint32_t site, const char *bytes, int64_t length) {
-  if (wy_now.landing) wy_landing_throw(wy_copy_cause(bytes, (size_t)length));
+  if (wy_landing_is_open()) wy_landing_throw(wy_copy_cause(bytes, (size_t)length));
   wy_fork_wait_until_leftmost();
   report(site, bytes, (size_t)length);
   wy_process_exit(WY_STATUS_PANIC);

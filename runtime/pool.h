@@ -23,6 +23,7 @@ struct wy_worker {
   uint32_t open_forks;   // published ones on its stack
   uint64_t paid_up_at;   // when its recent offers would have been made at the sustainable rate
   uint64_t random_state;
+  uint32_t floods;                // how often a sender has given way
   uint32_t turns, watched_worker; // another queue is looked at now and then, in case it is stuck
   uint64_t watched_stamp;
 };

@@ -32,6 +32,8 @@ void wy_promise_notify(wy_ref promise, wy_ref closure);
 bool wy_await(wy_ref promise);
 wy_ref wy_due_action(void);
 wy_ref wy_due_promise(void);
+// A safepoint, at the end of an action.
+void wy_check_invariants(void);
 wy_ref wy_watch(wy_ref actor);
 
 #endif

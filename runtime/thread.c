@@ -3,6 +3,7 @@
 // opened, the two stacks are one range, which the collector scans like any other.
 #include "thread.h"
 #include "actors/home.h"
+#include "landing.h"
 #include "panic.h"
 #include "platform.h"
 #include "trace.h"
@@ -40,7 +41,7 @@ static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
   }
   uintptr_t address = wy_platform_interrupted_at(context);
   bool holds_no_lock = wgc_is_probing_stack(address) || wy_trace_is_emitted_code(address);
-  if (holds_no_lock && (wy_now.landing || mprotect(own_guard, GUARD, PROT_READ) == 0))
+  if (holds_no_lock && (wy_landing_is_open() || mprotect(own_guard, GUARD, PROT_READ) == 0))
     wy_panic(0, message);
   wy_panic_in_library(message);
 }

@@ -161,6 +161,8 @@ static int visit_c_frame(void *data, uintptr_t address, const char *file, int li
                          const char *function) {
   (void)address;
   walk *state = data;
+  // Whoever happens to be running an actor's turn is no part of its story.
+  if (function && names_function(function, "wy_turn_run")) return true;
   if (state->skipped_site) {
     if (holds_site(function, file, state->skipped_site)) state->skipped_site = 0;
   } else if (function && file && line > 0) {

@@ -68,13 +68,17 @@ void actors_check_member(Checker *checker, Function *member) {
 // Asking for less
 
 Type *actors_weaken_to_tags(Checker *checker, Type *offered, Capabilities *capabilities,
-                            const Type *asked) {
+                            Type *asked) {
   Arena *arena = checker->arena;
   if (!capabilities) return offered;
-  if (capabilities->is_iso) {
-    bool is_weakened = types_is_object(offered) && types_is(asked, checker->known.tag);
+  if (capabilities->is_iso && types_is_object(offered)) {
+    bool is_weakened = types_is(asked, checker->known.tag);
     return is_weakened ? types_named(arena, asked->decl, TYPES_LIST(arena, offered)) : offered;
   }
+  // Only data can be rebuilt with tags in it, and only if no object is left that might hold some.
+  bool is_data = offered->kind != TYPE_FUNCTION && !types_is_actor(offered);
+  if (!is_data || (capabilities->is_iso && traits_find_unsendable(checker, (BoundVec){0}, asked)))
+    return offered;
   if (offered->arguments.count != asked->arguments.count) return offered;
   Type shape = *offered;
   shape.arguments = (TypeVec){0};
@@ -85,6 +89,22 @@ Type *actors_weaken_to_tags(Checker *checker, Type *offered, Capabilities *capab
                                    asked->arguments.items[i]));
   }
   return types_new(arena, shape);
+}
+
+// A trait's `ensures` would have no value to look at.
+static bool has_ensures(const Function *function) {
+  AstClauseVec clauses = function->info->item->function.clauses;
+  VEC_EACH (i, clauses) {
+    if (clauses.items[i].kind == AST_CLAUSE_ENSURES) return true;
+  }
+  return false;
+}
+
+bool actors_replies_later(Checker *checker, const Function *wanted, const Type *wanted_result,
+                          const Function *given) {
+  return wanted->is_behaviour && signature_reply(checker, wanted) == REPLY_VALUE &&
+         signature_reply(checker, given) == REPLY_PROMISE &&
+         !types_is(wanted_result, checker->known.promise) && !has_ensures(wanted);
 }
 
 static bool covers(Checker *checker, const Function *given, Type *type, Capabilities *offered,

@@ -12,7 +12,10 @@ void actors_check_member(Checker *checker, Function *member);
 // `offered`, the type of a trait's parameter, with a tag wherever `asked` has one for an `iso`
 // class.
 Type *actors_weaken_to_tags(Checker *checker, Type *offered, Capabilities *capabilities,
-                            const Type *asked);
+                            Type *asked);
+// Whether the behaviour `given` stands for the trait's `wanted` by giving a promise of its result.
+bool actors_replies_later(Checker *checker, const Function *wanted, const Type *wanted_result,
+                          const Function *given);
 // Reports each parameter of `given` that is `iso` where the trait's method `wanted` gives nothing
 // up.
 void actors_check_capabilities(Checker *checker, const Function *wanted, const Function *given);

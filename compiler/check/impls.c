@@ -173,7 +173,10 @@ static bool have_same_types(Inference *inference, const Function *wanted, TypeVe
   }
   Type *result = types_substitute(arena, wanted->result, wanted_list);
   if (!given->result) given->result = result; // a constant with no written type
-  return infer_unify(inference, result, types_substitute(arena, given->result, given_list));
+  Type *given_result = types_substitute(arena, given->result, given_list);
+  if (actors_replies_later(inference->checker, wanted, result, given))
+    given_result = given_result->arguments.items[0];
+  return infer_unify(inference, result, given_result);
 }
 
 static Inference assume_method(Checker *checker, const Claim *claim, const Function *wanted,

@@ -8,6 +8,7 @@ enum {
   MAX_SELECTS = 4,
   // The C compiler inlines whatever is called once, which swells the frames of its callers.
   MAX_INLINED_INSTRUCTIONS = 300,
+  MAX_UNROLLED_INSTRUCTIONS = 60, // gcc inlines a function into itself only if it is asked to
 };
 
 static void emit_block(Emitter *emitter, const IrBlock *block);
@@ -203,6 +204,12 @@ static void declare_locals(Emitter *emitter, const IrFunction *function) {
   }
 }
 
+static const char *inlining_advice(const IrFunction *function) {
+  uint32_t size = ir_instruction_count(function);
+  if (function->is_noinline || size > MAX_INLINED_INSTRUCTIONS) return "WY_NOINLINE ";
+  return size <= MAX_UNROLLED_INSTRUCTIONS && ir_calls_itself(function) ? "inline " : "";
+}
+
 static const char *signature(Emitter *emitter, const IrFunction *function) {
   Text parameters = {.arena = emitter->arena};
   VEC_EACH (i, *ir_parameters(function)) {
@@ -210,9 +217,7 @@ static const char *signature(Emitter *emitter, const IrFunction *function) {
     emit_list_item(&parameters, "%s %s", emit_type(parameter->type),
                    emit_value(emitter, parameter));
   }
-  bool stays_apart =
-      function->is_noinline || ir_instruction_count(function) > MAX_INLINED_INSTRUCTIONS;
-  return arena_format(emitter->arena, "static %s%s %s(%s)", stays_apart ? "WY_NOINLINE " : "",
+  return arena_format(emitter->arena, "static %s%s %s(%s)", inlining_advice(function),
                       emit_results_type(emitter, function->results), emitter->function,
                       parameters.length ? text_string(&parameters) : "void");
 }

@@ -118,7 +118,7 @@ static void emit_open_cell(Emitter *emitter, const IrInstruction *open) {
   const char *cell = emit_operand(emitter, open, 0);
   const char *spare = ir_is_reused(open) ? emit_result(emitter, open, 0) : NULL;
   if (spare) emit_line(emitter, "%s = %s;", spare, cell);
-  emit_open(emitter, spare ? "if (!wy_claim(%s))" : "if (wy_is_shared(%s))", cell);
+  emit_open(emitter, spare ? "if (WY_RARELY(!wy_claim(%s)))" : "if (wy_is_shared(%s))", cell);
   if (spare) emit_line(emitter, "%s = 0;", spare);
   for (uint32_t i = 1; i < open->operands.count; i++)
     emit_second_owner(emitter, open->operands.items[i]);
@@ -202,6 +202,8 @@ void emit_object(Emitter *emitter, const IrInstruction *instruction) {
     emit_unique_slot(emitter, instruction);
   } else if (op == IR_LEND || op == IR_UNLEND || op == IR_CHECK_UNLENT) {
     emit_lock(emitter, instruction);
+  } else if (op == IR_PREFETCH) {
+    emit_line(emitter, "wy_prefetch_past(%s);", emit_operand(emitter, instruction, 0));
   } else if (op == IR_FILL) {
     emit_line(emitter, "WY_AT(%s, %s, 0) = %s;", emit_type(instruction->operands.items[1]->type),
               emit_operand(emitter, instruction, 0), emit_operand(emitter, instruction, 1));

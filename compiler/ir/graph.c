@@ -134,6 +134,15 @@ uint32_t ir_instruction_count(const IrFunction *function) {
   return count;
 }
 
+bool ir_calls_itself(const IrFunction *function) {
+  IR_EACH_INSTRUCTION (call, function) {
+    VEC_EACH (i, call->callees) {
+      if (call->callees.items[i] == function) return true;
+    }
+  }
+  return false;
+}
+
 static void visit_function(Arena *arena, IrFunction *function, bool *seen, IrFunctions *order) {
   if (seen[function->id]) return;
   seen[function->id] = true;

@@ -10,6 +10,7 @@ bool ir_dominates(const IrBlock *above, const IrBlock *below);
 // Every value of the function, by id.
 IrValue **ir_values_by_id(Arena *arena, const IrFunction *function);
 uint32_t ir_instruction_count(const IrFunction *function);
+bool ir_calls_itself(const IrFunction *function);
 
 // What can be reached from `roots`, with callees before their callers where there is no cycle.
 IrFunctions ir_reachable_from(Arena *arena, const IrProgram *program, IrFunctions roots);

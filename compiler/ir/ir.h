@@ -152,6 +152,7 @@ typedef enum {
   IR_NEW,          // leaves; takes over the cell `spare`, unless that is null
   IR_TAG,          // a cell's variant, or with no `variants` its kind
   IR_MATCHED,      // from here on the cell is known to have `layout`
+  IR_PREFETCH,     // the memory some way past a cell
   IR_LOAD,         // slot: a borrow
   IR_TAKE,         // slot: moves the leaf out, until a store fills the slot again
   IR_STORE,        // slot, value
@@ -250,6 +251,7 @@ struct IrFunction {
   bool keeps_signature; // callers that we cannot see, or not yet, rely on it
   IrDispatch dispatch;  // a dispatcher has only parameters until the inliner has finished
   bool has_body;
+  bool was_tail_recursive;
   bool is_lazy; // of a constant: it may be read before the start of the program has come to it
   VEC(IrDispatchCase) cases;
   uint64_t writes; // the class fields that it may write

@@ -54,7 +54,9 @@ static MessageShape behaviour_shape(Lowering *lowering, const Function *behaviou
              mono_type(&lowering->mono, parameter->local->type, type_arguments));
   }
   MessageShape shape = lower_message_shape(lowering, behaviour->name, types, capabilities);
-  shape.key = arena_format(lowering->arena, "%s -> %d", shape.key, reply_of(lowering, behaviour));
+  const MonoType *result = mono_type(&lowering->mono, behaviour->result, type_arguments);
+  shape.key = arena_format(lowering->arena, "%s -> %d %u", shape.key, reply_of(lowering, behaviour),
+                           result->id);
   return shape;
 }
 
@@ -172,8 +174,39 @@ static Lowerer begin_handler(Lowering *lowering, const char *name, Span span) {
   return lowerer;
 }
 
-static void start_actor(Lowerer *lowerer, MonoType *type, IrValue *self, IrValues fields) {
+static bool has_entry(const IrActor *actor, const IrSelector *selector) {
+  VEC_EACH (i, actor->entries) {
+    if (actor->entries.items[i].selector == selector) return true;
+  }
+  return false;
+}
+
+// A behaviour checks the invariants itself. An action is library code, and needs this entry.
+static IrSelector *invariants_entry(Lowering *lowering, const SpawnedActor *spawned) {
+  IrSelector *selector =
+      selector_for(lowering, &(MessageShape){.text = "invariant", .key = "invariant"});
+  if (has_entry(spawned->actor, selector)) return selector;
+  IrEntry entry = {.selector = selector, .handler = lowering->ir->handlers.count};
+  VEC_PUSH(lowering->arena, &spawned->actor->entries, entry);
+  const TypeDecl *decl = spawned->type->decl;
+  const char *name = arena_format(lowering->arena, "%s.invariant", decl->name);
+  Lowerer lowerer = begin_handler(lowering, name, decl->span);
+  IrValue *self = ir_add_parameter(lowering->ir, lowerer.builder.block, IR_OBJECT, "self");
+  ir_add_parameter(lowering->ir, lowerer.builder.block, IR_ADDRESS, "payload");
+  lowerer.builder.site = lowerer.caller_blame->site;
+  lower_type_invariants(&lowerer, spawned->type, IR_VALUES(self));
+  ir_build(&lowerer.builder, IR_RETURN, IR_NO_VALUES);
+  return selector;
+}
+
+static void start_actor(Lowerer *lowerer, const SpawnedActor *spawned, IrValue *self,
+                        IrValues fields) {
+  MonoType *type = spawned->type;
   store_fields(lowerer, type, self, fields);
+  if (type->decl->invariants.count && lowerer->lowering->checks_contracts) {
+    IrSelector *selector = invariants_entry(lowerer->lowering, spawned);
+    lower_runtime_call(lowerer, "wy_set_invariants", IR_VALUES(&selector->number));
+  }
   if (type->decl->init) {
     lower_invoke(lowerer, type->decl->init, type->arguments, IR_VALUES(self));
   } else {
@@ -182,13 +215,14 @@ static void start_actor(Lowerer *lowerer, MonoType *type, IrValue *self, IrValue
   }
 }
 
-static void reply(Lowerer *lowerer, const Send *send, IrValues result) {
+// Where a trait promises a value, the actor's `own` behaviour may give a promise of it.
+static void reply(Lowerer *lowerer, const Send *send, const Send *own, IrValues result) {
   Reply kind = reply_of(lowerer->lowering, send->behaviour);
-  MonoType *type = mono_type(lowerer->mono, send->behaviour->result, send->type_arguments);
   if (kind == REPLY_NONE) return;
-  if (kind == REPLY_LATER) {
-    IrValue *resolver = lower_runtime_value(lowerer, "wy_reply_later", IR_OBJECT, IR_NO_VALUES);
-    lower_invoke_prelude(lowerer, "reply_later", type->arguments, IR_VALUES(resolver), result);
+  MonoType *type = mono_type(lowerer->mono, send->behaviour->result, send->type_arguments);
+  MonoType *given = mono_type(lowerer->mono, own->behaviour->result, own->type_arguments);
+  if (kind == REPLY_LATER || given != type) {
+    lower_runtime_call(lowerer, "wy_reply_later", result);
   } else {
     lower_keep_promise(lowerer, type,
                        lower_runtime_value(lowerer, "wy_reply", IR_OBJECT, IR_NO_VALUES), result);
@@ -237,9 +271,9 @@ static void add_entry(Lowering *lowering, const SpawnedActor *spawned, const Sen
   IrValue *payload = ir_add_parameter(lowering->ir, lowerer.builder.block, IR_ADDRESS, "payload");
   IrValues leaves = lower_read_message(&lowerer, shape, payload);
   if (own.behaviour) {
-    reply(&lowerer, send, run_behaviour(&lowerer, &own, self, shape, leaves));
+    reply(&lowerer, send, &own, run_behaviour(&lowerer, &own, self, shape, leaves));
   } else {
-    start_actor(&lowerer, spawned->type, self, leaves);
+    start_actor(&lowerer, spawned, self, leaves);
   }
   ir_build(&lowerer.builder, IR_RETURN, IR_NO_VALUES);
 }
@@ -253,13 +287,6 @@ static bool may_receive(Lowering *lowering, MonoType *actor, const Send *send) {
     if (arguments.items[i] != send->type_arguments.items[i + 1]) return false;
   }
   return true;
-}
-
-static bool has_entry(const IrActor *actor, const IrSelector *selector) {
-  VEC_EACH (i, actor->entries) {
-    if (actor->entries.items[i].selector == selector) return true;
-  }
-  return false;
 }
 
 static void add_action_runner(Lowering *lowering) {

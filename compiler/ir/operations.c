@@ -45,6 +45,7 @@ static const struct {
     [IR_NEW] = {"new", REMOVABLE | SAFEPOINT | CONSUMES_ALL},
     [IR_TAG] = {"tag", REMOVABLE},
     [IR_MATCHED] = {"matched", REMOVABLE},
+    [IR_PREFETCH] = {"prefetch", 0},
     [IR_LOAD] = {"load", REMOVABLE},
     [IR_TAKE] = {"take", REMOVABLE},
     [IR_STORE] = {"store", CONSUMES_LAST},

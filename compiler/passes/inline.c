@@ -36,6 +36,7 @@ typedef struct {
   Table summaries;
   Specialiser specialiser;
   uint32_t depth;
+  bool takes_only_loops;
 } Inliner;
 
 // What is known of the function that is being improved.
@@ -72,15 +73,6 @@ static uint32_t size_of(const IrFunction *function) {
   IR_EACH_INSTRUCTION (instruction, function) size += cost(instruction);
   // What is free to run is not free to copy.
   return size + ir_instruction_count(function) / 16;
-}
-
-static bool calls_itself(const IrFunction *function) {
-  IR_EACH_INSTRUCTION (call, function) {
-    VEC_EACH (i, call->callees) {
-      if (call->callees.items[i] == function) return true;
-    }
-  }
-  return false;
 }
 
 // As a set of 64 bits, which sizes may share.
@@ -124,6 +116,7 @@ static bool should_inline(Inliner *inliner, const Caller *caller, const IrInstru
   const Summary *summary = summary_of(inliner, callee);
   if (call->op != IR_CALL || summary->progress != FINISHED) return false;
   if (summary->calls_itself || callee->is_noinline) return false;
+  if (inliner->takes_only_loops && !callee->was_tail_recursive) return false;
   // `@inline` lets a result borrow from an argument. What appends has no need of that.
   bool is_requested = callee->is_inline && !(summary->appends && is_cold(caller, call));
   if (is_requested && caller->size + summary->size <= REQUESTED_SIZE) return true;
@@ -148,7 +141,9 @@ static bool prepare_call(Inliner *inliner, Caller *caller, IrInstruction *call, 
     forward_constant(call);
     return false;
   }
-  if (!should_inline(inliner, caller, call)) return specialise_call(&inliner->specialiser, call);
+  if (!should_inline(inliner, caller, call)) {
+    return !inliner->takes_only_loops && specialise_call(&inliner->specialiser, call);
+  }
   caller->size += summary_of(inliner, call->callees.items[0])->size;
   table_put_pointer(inliner->arena, chosen, call, call);
   return true;
@@ -183,7 +178,7 @@ void inline_chosen(IrProgram *program, IrFunction *function, const Table *chosen
 // All choices are made before any code moves, since a callee may want a copy of this function.
 static bool improve_once(Inliner *inliner, IrFunction *function) {
   Arena *scratch = arena_new();
-  Caller caller = {function, size_of(function), calls_itself(function),
+  Caller caller = {function, size_of(function), ir_calls_itself(function),
                    cell_sizes(function, IR_MATCHED), ir_blocks_in_loops(scratch, function)};
   Table chosen = {0};
   bool changed = false;
@@ -206,7 +201,7 @@ static void improve(Inliner *inliner, IrFunction *function) {
   while (round < MAX_ROUNDS && improve_once(inliner, function)) round++;
   inliner->depth--;
   summary->size = size_of(function);
-  summary->calls_itself = calls_itself(function);
+  summary->calls_itself = ir_calls_itself(function);
   IR_EACH_INSTRUCTION (instruction, function) summary->appends |= instruction->op == IR_RESERVE;
   summary->new_sizes = cell_sizes(function, IR_NEW);
   summary->progress = FINISHED;
@@ -235,6 +230,14 @@ static void improve_all(Inliner *inliner) {
       found = true;
     }
   }
+}
+
+void inline_loops(IrProgram *program) {
+  Arena *scratch = arena_new();
+  Inliner inliner = {.arena = scratch, .program = program, .takes_only_loops = true};
+  count_calls(&inliner);
+  improve_all(&inliner);
+  arena_free(scratch);
 }
 
 void inline_program(IrProgram *program) {

@@ -7,6 +7,8 @@
 
 // Afterwards every function that can be reached has a body, dispatchers included.
 void inline_program(IrProgram *program);
+// For the functions that no longer call themselves, now that their tail calls are jumps.
+void inline_loops(IrProgram *program);
 // Inlines the calls that are keys of `chosen`. The function must be simplified afterwards.
 void inline_chosen(IrProgram *program, IrFunction *function, const Table *chosen);
 

@@ -167,6 +167,7 @@ static void return_results(const Group *group, IrBuilder *builder, IrValues argu
 static void make_loop(Group *group) {
   const Member *member = group->members.items[0];
   group->host = member->function;
+  group->host->was_tail_recursive = true;
   IrBuilder builder = ir_builder(group->program, group->host);
   IrValues arguments = outermost_arguments(group, member, &builder);
   IrBlock *exit = gather_bodies(group, &builder);

@@ -5,13 +5,15 @@
 #define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE)
 #define SMALLEST_ALLOWANCE (32 * GC_KILOBYTE)
 #define ALL_SHARES (32 * GC_MEGABYTE)
-#define SMALLEST_OLD_GROWTH (8 * GC_MEGABYTE)
+#define SMALLEST_OLD_GROWTH (24 * GC_MEGABYTE)
+#define SMALLEST_STALE_SPACE (8 * GC_MEGABYTE)
 #define SMALLEST_POSTPONEMENT (2 * GC_MEGABYTE)
 
 enum {
   GROW_ABOVE_ONE_IN = 64,    // the nursery grows when more than this share of it survives,
   SHRINK_BELOW_ONE_IN = 512, // and shrinks back toward the cache when less than this does
-  REMEMBERED_COST = 32,      // scanning a remembered object is like tracing this many bytes
+  MOSTLY_SURVIVING_PERCENT = 50,
+  REMEMBERED_COST = 32, // scanning a remembered object is like tracing this many bytes
   NURSERY_PER_STACK_BYTE = 2,
   SAMPLE_ONE_BLOCK_IN = 32,
   DENSE_BYTES_PER_BLOCK = 11000,
@@ -91,7 +93,7 @@ static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
   // A collection that came early says little about how big the nursery should be.
   if (policy->young_bytes < policy->nursery_bytes / 2) return;
   if (work > policy->young_bytes / GROW_ABOVE_ONE_IN) {
-    policy->nursery_bytes *= 2;
+    policy->nursery_bytes *= policy->survival_percent > MOSTLY_SURVIVING_PERCENT ? 4 : 2;
   } else if (work < policy->young_bytes / SHRINK_BELOW_ONE_IN) {
     policy->nursery_bytes /= 2;
   }
@@ -137,7 +139,7 @@ static bool stress_wants_major(Policy *policy) {
 
 // A program that drops its old objects and promotes no more would otherwise keep them for ever.
 static bool old_space_is_stale(const Policy *policy) {
-  return policy->old_bytes > SMALLEST_OLD_GROWTH &&
+  return policy->old_bytes > SMALLEST_STALE_SPACE &&
          policy->bytes_since_major / STALE_OLD_SPACE_FACTOR > policy->old_bytes;
 }
 

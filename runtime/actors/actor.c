@@ -26,6 +26,7 @@ wy_actor *wy_actor_new(const wy_actor_type *type) {
   wy_actor *actor = wy_slab_take_node(WY_SORT_ACTOR, whole_size(type));
   actor->type = type;
   actor->allocated_before = 0;
+  atomic_store_explicit(&actor->node.is_watched, false, memory_order_relaxed);
   memset(&actor->header, 0, type->size);
   wy_node_start(&actor->node, WY_SORT_ACTOR);
   return actor;

@@ -13,6 +13,7 @@ typedef struct wy_landing wy_landing;
 typedef struct {
   WY_LIST(wy_ref) actions; // roots: closures that wait for promises, and a list of the free places
   uint32_t first_free;     // one more than its place, or zero
+  uint32_t invariants;     // one more than the number of the entry that checks them, or zero
   WY_LIST(wy_promise *) watches;
   char *cause; // of its end, if it has failed or was found to be unreachable
 } wy_extras;
@@ -50,6 +51,7 @@ typedef struct {
   wy_landing *landing; // where a panic goes, if the actor is watched
   wy_promise *reply;   // of the message at hand
   uint32_t depth;
+  size_t sent_load; // since it last gave way to the actors that wait on its thread
 } wy_context;
 
 extern _Thread_local wy_context wy_now;
@@ -70,10 +72,6 @@ void wy_actor_destroy(wy_actor *actor);
 void wy_actor_visit(const wy_actor *actor, wy_edge_visitor *visit, void *context);
 
 wy_extras *wy_actor_extras(wy_actor *actor);
-
-static inline bool wy_actor_is_watched(const wy_actor *actor) {
-  return actor->extras && actor->extras->watches.count;
-}
 
 static inline const char *wy_actor_cause(const wy_actor *actor) {
   return actor->extras ? actor->extras->cause : NULL;

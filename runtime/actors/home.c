@@ -6,49 +6,60 @@
 #include "stats.h"
 
 enum {
-  MAX_UNTIDY = 1024,
+  MAX_NURSERIES = 1024,
+  TRIES_WHEN_CROWDED = 2,
   QUICKLY_TIDIED_BYTES = 4 << 20, // a larger heap is tidied in a turn of its own
 };
 
-static struct {
-  wy_spin_lock lock;
+typedef struct {
   wy_home ring; // the oldest comes next
   _Atomic size_t count;
-} untidy = {.ring = {.previous = &untidy.ring, .next = &untidy.ring}};
+} home_list;
+
+static wy_spin_lock lists_lock;
+static home_list lists[WY_LITTER_NONE] = {
+    {.ring = {.previous = &lists[0].ring, .next = &lists[0].ring}},
+    {.ring = {.previous = &lists[1].ring, .next = &lists[1].ring}},
+};
 
 static _Atomic size_t sleeping_bytes;
 
-// ---- The list, with its lock held ----
+// ---- The lists ----
+
+static size_t count_with(wy_litter litter) {
+  return atomic_load_explicit(&lists[litter].count, memory_order_relaxed);
+}
 
 static void append(wy_home *home) {
-  home->previous = untidy.ring.previous;
-  home->next = &untidy.ring;
-  home->previous->next = untidy.ring.previous = home;
+  home_list *list = &lists[home->litter];
+  home->previous = list->ring.previous;
+  home->next = &list->ring;
+  home->previous->next = list->ring.previous = home;
+  atomic_store_explicit(&list->count, count_with(home->litter) + 1, memory_order_relaxed);
 }
 
 static void unlink_home(const wy_home *home) {
   home->previous->next = home->next;
   home->next->previous = home->previous;
+  atomic_store_explicit(&lists[home->litter].count, count_with(home->litter) - 1,
+                        memory_order_relaxed);
+}
+
+static void set_litter(wy_home *home, wy_litter litter) {
+  if (home->litter == litter) return;
+  wy_lock(&lists_lock);
+  if (home->litter != WY_LITTER_NONE) unlink_home(home);
+  home->litter = litter;
+  if (litter != WY_LITTER_NONE) append(home);
+  wy_unlock(&lists_lock);
 }
 
 // ---- Making and freeing ----
 
-static void set_untidy(wy_home *home, bool is_untidy) {
-  if (home->is_untidy == is_untidy) return;
-  home->is_untidy = is_untidy;
-  wy_lock(&untidy.lock);
-  if (is_untidy) {
-    append(home);
-  } else {
-    unlink_home(home);
-  }
-  atomic_fetch_add_explicit(&untidy.count, is_untidy ? 1 : SIZE_MAX, memory_order_relaxed);
-  wy_unlock(&untidy.lock);
-}
-
 static void move_in(wy_actor *actor, wgc_heap *heap) {
   actor->home = wy_slab_take(sizeof(wy_home));
-  *actor->home = (wy_home){.heap = heap, .actor = actor, .round = wy_housekeeping_round()};
+  *actor->home = (wy_home){
+      .heap = heap, .actor = actor, .round = wy_housekeeping_round(), .litter = WY_LITTER_NONE};
   if (actor->type->references) wgc_add_roots(heap, (void *)actor->fields, actor->type->references);
   if (actor->extras && actor->extras->actions.count) {
     wgc_add_roots(heap, (void *)actor->extras->actions.items, actor->extras->actions.count);
@@ -77,7 +88,7 @@ void wy_home_attach(wgc_mutator *mutator) {
 // The first heap stands for all of them, and so is never destroyed.
 static void destroy_heap(wy_actor *actor) {
   wy_home *home = actor->home;
-  set_untidy(home, false);
+  set_litter(home, WY_LITTER_NONE);
   wgc_mutator last = {0};
   wgc_resume(home->seat, &last, NULL);
   wgc_detach(&last);
@@ -182,12 +193,18 @@ static bool fall_asleep(wy_actor *actor) {
   return true;
 }
 
+static bool has_missed_a_round(const wy_home *home) {
+  return home->round != wy_housekeeping_round();
+}
+
 static void tidy(wy_actor *actor) {
   if (fall_asleep(actor)) return;
-  actor->home->is_at_rest = true;
-  wgc_collect(&wy_self.mutator, WGC_COMPACT);
-  actor->home->is_at_rest = false;
-  set_untidy(actor->home, false);
+  wy_home *home = actor->home;
+  bool compacts = has_missed_a_round(home);
+  home->is_at_rest = true;
+  wgc_collect(&wy_self.mutator, compacts ? WGC_COMPACT : WGC_MINOR);
+  home->is_at_rest = false;
+  set_litter(home, compacts ? WY_LITTER_NONE : WY_LITTER_OLD);
 }
 
 void wy_home_between_messages(void) {
@@ -197,11 +214,7 @@ void wy_home_between_messages(void) {
     sweep_without_heap(actor);
 }
 
-bool wy_home_is_crowded(void) {
-  return atomic_load_explicit(&untidy.count, memory_order_relaxed) > MAX_UNTIDY;
-}
-
-// Under stress every rest is a chance for the copier to go wrong. With twice too many untidy heaps,
+// Under stress every rest is a chance for the copier to go wrong. With twice too many nurseries,
 // the older ones must all be busy.
 void wy_home_rest(void) {
   wy_actor *actor = wy_now.actor;
@@ -209,52 +222,57 @@ void wy_home_rest(void) {
     sweep_without_heap(actor);
     return;
   }
-  bool is_overcrowded = !actor->home->is_untidy &&
-                        atomic_load_explicit(&untidy.count, memory_order_relaxed) > 2 * MAX_UNTIDY;
+  bool is_overcrowded =
+      actor->home->litter != WY_LITTER_ANY && count_with(WY_LITTER_ANY) / 2 > MAX_NURSERIES;
   if (wy_process.settings.stress_bytes && fall_asleep(actor)) return;
-  if (actor->home->round != wy_housekeeping_round()) {
+  if (is_overcrowded || has_missed_a_round(actor->home)) {
     tidy(actor);
-  } else if (!is_overcrowded || !fall_asleep(actor)) {
-    set_untidy(actor->home, true);
+  } else {
+    set_litter(actor->home, WY_LITTER_ANY);
   }
 }
 
-// A heap leaves the list before its actor is freed, so the lock keeps the actor there to be
+// A heap leaves its list before its actor is freed, so the lock keeps the actor there to be
 // claimed.
-static wy_actor *claim_oldest(void) {
-  wy_lock(&untidy.lock);
-  wy_home *oldest = untidy.ring.next;
+static wy_actor *claim_oldest(wy_litter litter) {
+  wy_lock(&lists_lock);
+  wy_home *oldest = lists[litter].ring.next;
   wy_actor *actor = oldest->actor;
   if (actor) {
     unlink_home(oldest);
     append(oldest);
     if (!wy_mailbox_claim(&actor->mailbox)) actor = NULL;
   }
-  wy_unlock(&untidy.lock);
+  wy_unlock(&lists_lock);
   return actor;
 }
 
 static WY_NOINLINE void tidy_other(wy_actor *actor) {
   atomic_store_explicit(&actor->node.is_untouched, false, memory_order_relaxed);
-  if (wgc_heap_stats(actor->home->heap).live_bytes > QUICKLY_TIDIED_BYTES) {
-    if (actor->home->round != wy_housekeeping_round()) {
-      wy_pool_schedule(actor);
-      return;
-    }
-    set_untidy(actor->home, false);
-  } else {
-    wy_context outer =
-        wy_actor_switch((wy_context){.actor = actor, .stack_top = __builtin_frame_address(0)});
-    tidy(actor);
-    wy_actor_switch(outer);
+  if (has_missed_a_round(actor->home) &&
+      wgc_heap_stats(actor->home->heap).live_bytes > QUICKLY_TIDIED_BYTES) {
+    wy_pool_schedule(actor);
+    return;
   }
+  wy_context outer =
+      wy_actor_switch((wy_context){.actor = actor, .stack_top = __builtin_frame_address(0)});
+  tidy(actor);
+  wy_actor_switch(outer);
   wy_actor_park(actor);
 }
 
-void wy_home_tidy_others(size_t most_tries) {
-  for (size_t tries = atomic_load_explicit(&untidy.count, memory_order_relaxed);
-       tries > 0 && most_tries > 0; tries--, most_tries--) {
-    wy_actor *actor = claim_oldest();
+static void tidy_oldest(wy_litter litter, size_t tries) {
+  for (; tries > 0; tries--) {
+    wy_actor *actor = claim_oldest(litter);
     if (actor) tidy_other(actor);
   }
+}
+
+void wy_home_ease_crowding(void) {
+  if (count_with(WY_LITTER_ANY) > MAX_NURSERIES) tidy_oldest(WY_LITTER_ANY, TRIES_WHEN_CROWDED);
+}
+
+void wy_home_tidy_all(void) {
+  tidy_oldest(WY_LITTER_OLD, count_with(WY_LITTER_OLD));
+  tidy_oldest(WY_LITTER_ANY, count_with(WY_LITTER_ANY));
 }

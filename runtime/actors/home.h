@@ -2,19 +2,23 @@
 //
 // An actor gets a heap when it first allocates, and keeps it between turns. When too many have one,
 // or the program has grown, the oldest are tidied: a small graph is packed into a parcel until the
-// next turn, and a large one is collected.
+// next turn, and a large one is collected. Crowding may come after every turn, so it costs a large
+// heap only its nursery, and the rest waits for the next round.
 #ifndef WITHY_RUNTIME_HOME_H
 #define WITHY_RUNTIME_HOME_H
 #include "actors/actor.h"
+
+// What may have become garbage in a heap since it was last compacted. Each has a list.
+typedef enum { WY_LITTER_ANY, WY_LITTER_OLD, WY_LITTER_NONE } wy_litter;
 
 struct wy_home {
   wgc_heap *heap;
   wgc_seat *seat; // while no thread is in it
   wy_actor *actor;
-  uint32_t round;           // of housekeeping, as of its last major collection
-  bool is_at_rest;          // so that whatever the stack holds is stale
-  bool is_untidy;           // it has been used since it was tidied, and is
-  wy_home *previous, *next; // on the list of those, under its lock
+  uint32_t round;  // of housekeeping, as of its last major collection
+  bool is_at_rest; // so that whatever the stack holds is stale
+  wy_litter litter;
+  wy_home *previous, *next; // under the lock of the lists
 };
 
 // Puts the calling thread in the first heap, as `main`.
@@ -32,9 +36,9 @@ void wy_home_rest(void);
 // Frees a claimed actor's heap or sleeping objects.
 void wy_home_leave(wy_actor *actor);
 
-// Looks at the oldest untidy heaps, and tidies those whose actors are idle.
-void wy_home_tidy_others(size_t most_tries);
-bool wy_home_is_crowded(void);
+// These two tidy the heaps of idle actors: a few if there are too many, or all that have litter.
+void wy_home_ease_crowding(void);
+void wy_home_tidy_all(void);
 
 // The memory of all heaps, regions and sleeping actors.
 size_t wy_home_all_bytes(void);

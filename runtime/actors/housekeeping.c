@@ -3,7 +3,7 @@
 #include "actors/home.h"
 #include "process.h"
 
-enum { SMALLEST_GROWTH = 16 << 20, FEWEST_NEW_ACTORS = 2048, TRIES_WHEN_CROWDED = 2 };
+enum { SMALLEST_GROWTH = 16 << 20, FEWEST_NEW_ACTORS = 2048 };
 
 static _Atomic uint32_t round_number;
 static atomic_bool is_at_work;
@@ -40,18 +40,24 @@ static bool actors_have_multiplied(void) {
   return actors - least > larger(larger(least, FEWEST_NEW_ACTORS), wy_slab_node_slots() / 4);
 }
 
-void wy_housekeeping_check(void) {
-  if (wy_home_is_crowded()) wy_home_tidy_others(TRIES_WHEN_CROWDED);
-  bool starts_round = memory_has_grown();
-  if (!starts_round && !actors_have_multiplied()) return;
+// One thread at a time. Another that wants to finds the work being done.
+static void clean(bool starts_round) {
   if (atomic_load_explicit(&is_at_work, memory_order_relaxed) || atomic_exchange(&is_at_work, true))
     return;
   if (starts_round) {
     atomic_fetch_add_explicit(&round_number, 1, memory_order_relaxed);
-    wy_home_tidy_others(SIZE_MAX);
+    wy_home_tidy_all();
   }
   wy_cycles_collect();
   if (starts_round) atomic_store_explicit(&least_bytes, wy_home_all_bytes(), memory_order_relaxed);
   atomic_store_explicit(&least_actors, wy_slab_actors_in_use(), memory_order_relaxed);
   atomic_store(&is_at_work, false);
 }
+
+void wy_housekeeping_check(void) {
+  wy_home_ease_crowding();
+  bool starts_round = memory_has_grown();
+  if (starts_round || actors_have_multiplied()) clean(starts_round);
+}
+
+void wy_housekeeping_start_round(void) { clean(true); }

@@ -10,6 +10,7 @@
 
 // Does what is due. The running actor, if there is one, is not collected.
 void wy_housekeeping_check(void);
+void wy_housekeeping_start_round(void);
 uint32_t wy_housekeeping_round(void);
 
 #endif

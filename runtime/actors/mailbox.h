@@ -19,6 +19,8 @@ enum {
   WY_LOAD_BYTES = 1024, // a message weighs one, and one more for each of these
 };
 
+static inline size_t wy_load_of(size_t bytes) { return 1 + bytes / WY_LOAD_BYTES; }
+
 static inline wy_message *wy_newest_message(uint64_t top) {
   return top == WY_MAILBOX_IDLE ? NULL : (wy_message *)(top & ((UINT64_C(1) << WY_LOAD_SHIFT) - 1));
 }
@@ -33,7 +35,7 @@ static inline bool wy_mailbox_push(wy_mailbox *mailbox, wy_message *message, siz
   uint64_t load = 0;
   do {
     message->next = wy_newest_message(top);
-    load = (top >> WY_LOAD_SHIFT) + 1 + bytes / WY_LOAD_BYTES;
+    load = (top >> WY_LOAD_SHIFT) + wy_load_of(bytes);
     if (load > WY_MAX_LOAD) load = WY_MAX_LOAD;
   } while (!atomic_compare_exchange_weak(&mailbox->top, &top,
                                          load << WY_LOAD_SHIFT | (uintptr_t)message));

@@ -6,9 +6,10 @@
 
 // The runtime's own messages. The program's are numbered from zero.
 enum {
-  WY_MESSAGE_ACTION = INT32_MAX - 2, // `reply` has settled; or is null, and never will
+  WY_MESSAGE_ACTION = INT32_MAX - 3, // `reply` has settled; or is null, and never will
   WY_MESSAGE_AWAITED,                // the same, for `main`
   WY_MESSAGE_WATCH,                  // `reply` is to be settled if the actor fails
+  WY_MESSAGE_LINK,                   // is never posted: its one slot is a promise
 };
 
 typedef struct wy_promise wy_promise;

@@ -15,6 +15,7 @@ typedef struct wy_node {
   uint8_t sort;             // a wy_sort
   atomic_bool has_edges;    // it may have counts on other nodes
   atomic_bool is_untouched; // the cycle detector has read those, and they have not changed since
+  atomic_bool is_watched;   // of an actor; it is here because there is room
   uint32_t place;           // the cycle detector's
 } wy_node;
 

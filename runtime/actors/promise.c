@@ -33,7 +33,24 @@ static void post_waiter(wy_message *waiter, wy_promise *settled) {
   wy_node_release(&actor->node, 1);
 }
 
-static void post_waiters(wy_promise *promise, wy_promise *settled) {
+typedef struct {
+  wy_message *oldest, *newest;
+} link_queue;
+
+static void add_link(link_queue *links, wy_message *link) {
+  link->next = NULL;
+  *(links->oldest ? &links->newest->next : &links->oldest) = link;
+  links->newest = link;
+}
+
+static wy_message *take_link(link_queue *links) {
+  wy_message *link = links->oldest;
+  if (link) links->oldest = link->next;
+  return link;
+}
+
+// Leaves the links to the caller.
+static void post_waiters(wy_promise *promise, wy_promise *settled, link_queue *links) {
   wy_message *oldest = NULL;
   while (promise->waiters) {
     wy_message *waiter = promise->waiters;
@@ -43,28 +60,57 @@ static void post_waiters(wy_promise *promise, wy_promise *settled) {
   }
   while (oldest) {
     wy_message *later = oldest->next;
-    post_waiter(oldest, settled);
+    if (oldest->number == WY_MESSAGE_LINK) {
+      add_link(links, oldest);
+    } else {
+      post_waiter(oldest, settled);
+    }
     oldest = later;
   }
 }
 
-static bool is_pending(const wy_promise *promise) {
-  return atomic_load_explicit(&promise->outcome, memory_order_acquire) == WY_PROMISE_PENDING;
+static wy_promise_outcome outcome_of(const wy_promise *promise) {
+  return atomic_load_explicit(&promise->outcome, memory_order_acquire);
 }
 
 // The waiters are posted under the lock, so that one that comes later cannot pass them.
-static bool settle(wy_promise *promise, wy_promise_outcome outcome, wy_message *value) {
+static bool settle_alone(wy_promise *promise, wy_promise_outcome outcome, wy_message *value,
+                         link_queue *links) {
   lock_to_change(promise);
-  bool is_first = is_pending(promise);
+  bool is_first = outcome_of(promise) == WY_PROMISE_PENDING;
   if (is_first) {
     promise->value = value;
     atomic_store_explicit(&promise->node.has_edges, value->reference_count > 0,
                           memory_order_relaxed);
     atomic_store_explicit(&promise->outcome, outcome, memory_order_release);
-    post_waiters(promise, promise);
+    post_waiters(promise, promise, links);
   }
   wy_unlock(&promise->lock);
   if (!is_first) wy_message_discard(value);
+  return is_first;
+}
+
+// The promise that really has the value of a settled one.
+static wy_promise *source_of(wy_promise *promise) {
+  const wy_message *value = promise->value;
+  return value->number == WY_MESSAGE_LINK ? promise_of(value->slots[0]) : promise;
+}
+
+// Their own followers join the queue, so a chain of any length needs no recursion.
+static void settle_followers(wy_promise *source, link_queue *links) {
+  for (wy_message *link = take_link(links); link; link = take_link(links)) {
+    wy_promise *follower = promise_of(link->slots[0]);
+    wy_node_retain(&source->node);
+    link->slots[0] = (wy_ref)source;
+    settle_alone(follower, outcome_of(source), link, links);
+    wy_node_release(&follower->node, 1);
+  }
+}
+
+static bool settle(wy_promise *promise, wy_promise_outcome outcome, wy_message *value) {
+  link_queue links = {0};
+  bool is_first = settle_alone(promise, outcome, value, &links);
+  settle_followers(promise, &links);
   return is_first;
 }
 
@@ -78,21 +124,31 @@ bool wy_promise_settle_with_text(wy_promise *promise, wy_promise_outcome outcome
   return settle(promise, outcome, value);
 }
 
-void wy_promise_add_waiter(wy_promise *promise, uint32_t number, uint32_t action) {
+static wy_message *new_waiter(uint32_t number, wy_ref who) {
   wy_message *waiter = wy_message_of(wy_message_new(WY_MIN_OBJECT_SIZE, 1));
   waiter->number = number;
-  waiter->action = action;
-  waiter->slots[0] = wy_actor_reference(wy_now.actor);
-  wy_node_retain(&wy_now.actor->node);
+  waiter->slots[0] = who;
+  return waiter;
+}
+
+// False if the promise has settled.
+static bool join_waiters(wy_promise *promise, wy_message *waiter) {
   lock_to_change(promise);
-  if (is_pending(promise)) {
+  bool is_pending = outcome_of(promise) == WY_PROMISE_PENDING;
+  if (is_pending) {
     waiter->next = promise->waiters;
     promise->waiters = waiter;
     atomic_store_explicit(&promise->node.has_edges, true, memory_order_relaxed);
-  } else {
-    post_waiter(waiter, promise);
   }
   wy_unlock(&promise->lock);
+  return is_pending;
+}
+
+void wy_promise_add_waiter(wy_promise *promise, uint32_t number, uint32_t action) {
+  wy_message *waiter = new_waiter(number, wy_actor_reference(wy_now.actor));
+  waiter->action = action;
+  wy_node_retain(&wy_now.actor->node);
+  if (!join_waiters(promise, waiter)) post_waiter(waiter, promise);
 }
 
 void wy_promise_survey(wy_promise *promise, wy_edge_visitor *visit, void *context) {
@@ -105,7 +161,10 @@ void wy_promise_survey(wy_promise *promise, wy_edge_visitor *visit, void *contex
 }
 
 void wy_promise_abandon(wy_promise *promise) {
-  post_waiters(promise, NULL);
+  link_queue links = {0};
+  post_waiters(promise, NULL, &links);
+  for (wy_message *link = take_link(&links); link; link = take_link(&links))
+    wy_message_discard(link);
   if (promise->value) wy_message_discard(promise->value);
   promise->value = NULL;
 }
@@ -139,12 +198,11 @@ void wy_promise_break(wy_ref resolver, const char *cause, int64_t length) {
   wy_promise_settle_with_text(promise_of(resolver), WY_PROMISE_BROKEN, cause, (size_t)length);
 }
 
-int64_t wy_promise_state(wy_ref promise) {
-  return atomic_load_explicit(&promise_of(promise)->outcome, memory_order_acquire);
-}
+int64_t wy_promise_state(wy_ref promise) { return outcome_of(promise_of(promise)); }
 
 wy_ref wy_promise_read(wy_ref promise) {
-  wy_ref payload = wy_message_payload(wy_message_open_copy(promise_of(promise)->value));
+  const wy_message *value = source_of(promise_of(promise))->value;
+  wy_ref payload = wy_message_payload(wy_message_open_copy(value));
   WY_KEEP_ALIVE(promise);
   return payload;
 }
@@ -157,8 +215,11 @@ void wy_promise_notify(wy_ref promise, wy_ref closure) {
 
 wy_ref wy_reply(void) { return (wy_ref)wy_now.reply; }
 
-wy_ref wy_reply_later(void) {
+void wy_reply_later(wy_ref promise) {
+  wy_message *link = new_waiter(WY_MESSAGE_LINK, wy_reply());
   wy_node_retain(&wy_now.reply->node);
-  wy_actor_hold(&wy_now.reply->node, false);
-  return wy_promise_resolver(wy_reply());
+  if (join_waiters(promise_of(promise), link)) return;
+  link_queue links = {0};
+  add_link(&links, link);
+  settle_followers(source_of(promise_of(promise)), &links);
 }

@@ -1,5 +1,7 @@
 // promise.h: a value that is packed once, and unpacked by each reader.
 // A waiter is a message that is posted to its actor when the promise settles, or dies unsettled.
+// Or it is a link to a reply that follows this promise. The link is then turned round, and serves
+// as the reply's value, so a chain of replies settles at once and copies nothing.
 #ifndef WITHY_RUNTIME_PROMISE_H
 #define WITHY_RUNTIME_PROMISE_H
 #include "actors/actor.h"
@@ -19,7 +21,7 @@ struct wy_promise {
   _Atomic uint8_t outcome;
   bool is_awaited, has_woken_main; // `main`'s own
   wy_message *value;               // or the cause, as a string; set before `outcome`
-  wy_message *waiters;             // newest first; the one slot of each is its actor
+  wy_message *waiters;             // newest first; the one slot of each is who waits
   const wy_actor *_Atomic debtor;  // the actor that alone can keep it, if there is one
   char resolver;                   // a `Resolver` points here, and a `Promise` at the start
 };

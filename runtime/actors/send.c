@@ -1,7 +1,8 @@
 // send.c: spawning and sending, and the backpressure on both.
 //
 // A sender to an overloaded mailbox runs the receiver itself. If another thread is doing that, it
-// waits for a bounded time, unless that thread is in turn waiting for this one.
+// waits for a bounded time, unless that thread is in turn waiting for this one. A flood may
+// also be spread over many mailboxes, so a sender that has sent much gives way to all that wait.
 #include "actors/promise.h"
 #include "actors/turn.h"
 #include "pool.h"
@@ -15,7 +16,11 @@ enum {
   LONG_QUEUE = 256, // of actors that wait for a turn on this thread
   TURNS_PER_SPAWN = 2,
   MAX_TURNS_PER_SEND = 64,
-  MAX_DEPTH = 32,
+  FLOOD_LOAD = 8 * LOAD_LIMIT,
+  // How deep turns may nest. The most is kept for relief, without which a mailbox has no bound.
+  MAX_FLOOD_DEPTH = 8,
+  MAX_SPAWN_DEPTH = 32,
+  MAX_RELIEF_DEPTH = 1024,
   SPINS_PER_WAIT = 400,
   NAP_NS = 50 * 1000,
   NAPS_AT_LIMIT = 20, // more, by the square of how far past the limit the mailbox is
@@ -27,7 +32,7 @@ static bool is_overloaded(const wy_actor *actor) {
 }
 
 static bool try_to_run(wy_actor *actor) {
-  if (wy_now.depth >= MAX_DEPTH || !wy_run_queue_take(actor)) return false;
+  if (wy_now.depth >= MAX_RELIEF_DEPTH || !wy_run_queue_take(actor)) return false;
   wy_turn_run(actor);
   return true;
 }
@@ -72,7 +77,7 @@ static WY_NOINLINE void relieve(wy_actor *receiver) {
 // The newest go first, so that a tree of actors is worked through depth first and stays small.
 static void shorten_own_queue(void) {
   wy_run_queue *queue = &wy_own_worker->runnable;
-  for (int turns = 0; turns < TURNS_PER_SPAWN && wy_now.depth < MAX_DEPTH; turns++) {
+  for (int turns = 0; turns < TURNS_PER_SPAWN && wy_now.depth < MAX_SPAWN_DEPTH; turns++) {
     wy_actor *actor =
         wy_run_queue_length(queue) > LONG_QUEUE ? wy_run_queue_take_newest(queue) : NULL;
     if (!actor) return;
@@ -80,10 +85,28 @@ static void shorten_own_queue(void) {
   }
 }
 
+// Goes through the queue often enough for each stage of a pipeline to pass the whole flood on. It
+// stops early if one of those turns has given way itself, and so done the job.
+static WY_NOINLINE void give_way(void) {
+  wy_worker *worker = wy_own_worker;
+  wy_now.sent_load = 0;
+  if (wy_now.depth >= MAX_FLOOD_DEPTH) return;
+  uint32_t flood = ++worker->floods;
+  for (int pass = 0; pass < FLOOD_LOAD / WY_MESSAGES_PER_TURN; pass++) {
+    for (size_t left = wy_run_queue_length(&worker->runnable); left > 0; left--) {
+      wy_actor *actor = wy_run_queue_take_oldest(&worker->runnable, 0);
+      if (actor) wy_turn_run(actor);
+      if (!actor || worker->floods != flood) return;
+    }
+  }
+}
+
 // The sender's own holding keeps the receiver alive until the sender next collects.
 static void dispatch(wy_actor *receiver, wy_message *message, size_t bytes) {
   wy_actor_post(receiver, message, bytes);
   if (WY_UNLIKELY(is_overloaded(receiver))) relieve(receiver);
+  wy_now.sent_load += wy_load_of(bytes);
+  if (WY_UNLIKELY(wy_now.sent_load > FLOOD_LOAD)) give_way();
   if (wy_process.settings.seed && wy_pool_random(wy_own_worker, SEEDED_ONE_SEND_IN) == 0)
     try_to_run(receiver);
 }
@@ -113,7 +136,9 @@ wy_ref wy_request(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces) 
   return ask(actor, message, pack(message, number, traces));
 }
 
+// If the actor fails before it reads the message, the promise is kept as that is turned away.
 wy_ref wy_watch(wy_ref actor) {
+  atomic_store(&wy_actor_of(actor)->node.is_watched, true);
   wy_message *message = wy_message_of(wy_message_new(WY_HEADER_SIZE, 0));
   message->number = WY_MESSAGE_WATCH;
   return ask(actor, message, 0);

@@ -8,7 +8,12 @@
 #include "services.h"
 #include <string.h>
 
-enum { MESSAGES_PER_TURN = 128, SEEDED_MESSAGES_PER_TURN = 3 };
+enum { SEEDED_MESSAGES_PER_TURN = 3 };
+
+typedef struct {
+  uint32_t budget;
+  wy_message *at_hand;
+} turn;
 
 // Read by the prelude before any safepoint.
 static _Thread_local wy_ref due_action, due_promise;
@@ -16,6 +21,14 @@ static _Thread_local wy_ref due_action, due_promise;
 wy_ref wy_due_action(void) { return due_action; }
 
 wy_ref wy_due_promise(void) { return due_promise; }
+
+void wy_set_invariants(uint32_t number) { wy_actor_extras(wy_now.actor)->invariants = number + 1; }
+
+void wy_check_invariants(void) {
+  wy_actor *actor = wy_now.actor;
+  uint32_t invariants = actor->extras->invariants;
+  if (invariants) actor->type->entries[invariants - 1].run(wy_actor_reference(actor), NULL);
+}
 
 static bool make_action_due(wy_message *message) {
   if (message->reply) wy_actor_collect_if_due();
@@ -58,8 +71,8 @@ static void break_if_owed(wy_node *node, uint64_t weight, void *actor) {
 }
 
 // The panic may have left any of the actor's objects half made, so its heap is not looked at again.
-static void fail(wy_actor *actor, const wy_message *message, char *cause) {
-  actor->extras->cause = cause;
+static void fail(wy_actor *actor, wy_message *message, char *cause) {
+  wy_actor_extras(actor)->cause = cause;
   if (message->reply) settle_with_cause(message->reply, WY_PROMISE_BROKEN, actor);
   if (actor->holdings) wy_holdings_visit(actor->holdings, break_if_owed, actor);
   WY_EACH (i, actor->extras->watches)
@@ -67,10 +80,10 @@ static void fail(wy_actor *actor, const wy_message *message, char *cause) {
   wy_context own = wy_actor_switch((wy_context){0});
   wy_actor_empty(actor);
   wy_actor_switch(own);
+  wy_message_free(message);
 }
 
-static WY_NOINLINE void run_message(void *argument) {
-  wy_message *message = argument;
+static WY_NOINLINE void run_message(wy_message *message) {
   if (message->number == WY_MESSAGE_ACTION) {
     if (make_action_due(message)) wy_process.program->run_action();
     return;
@@ -91,24 +104,30 @@ static void deliver(wy_actor *actor, wy_message *message) {
     WY_PUSH(&extras->watches, message->reply);
     atomic_store_explicit(&actor->node.has_edges, true, memory_order_relaxed);
     message->reply = NULL;
-  } else if (wy_actor_is_watched(actor)) {
-    char *cause = wy_landing_guard(run_message, message);
-    if (cause) fail(actor, message, cause);
   } else {
     run_message(message);
   }
   wy_message_free(message);
 }
 
-static WY_NOINLINE void deliver_some(wy_actor *actor, wy_worker *worker) {
-  uint32_t budget = wy_process.settings.seed ? 1 + wy_pool_random(worker, SEEDED_MESSAGES_PER_TURN)
-                                             : MESSAGES_PER_TURN;
-  wy_home_wake();
-  for (wy_message *message = NULL; budget > 0 && (message = wy_mailbox_pop(&actor->mailbox));
-       budget--) {
+static void deliver_some(void *argument) {
+  turn *own = argument;
+  wy_actor *actor = wy_now.actor;
+  for (; own->budget > 0; own->budget--) {
+    own->at_hand = wy_mailbox_pop(&actor->mailbox);
+    if (!own->at_hand) return;
     wy_home_between_messages();
-    deliver(actor, message);
+    deliver(actor, own->at_hand);
   }
+}
+
+// Every turn is guarded, since the actor may come to be watched in the middle of one.
+static WY_NOINLINE void take_turn(wy_actor *actor, wy_worker *worker) {
+  turn own = {.budget = WY_MESSAGES_PER_TURN};
+  if (wy_process.settings.seed) own.budget = 1 + wy_pool_random(worker, SEEDED_MESSAGES_PER_TURN);
+  wy_home_wake();
+  char *cause = wy_landing_guard(deliver_some, &own);
+  if (cause) fail(actor, own.at_hand, cause);
 }
 
 void wy_turn_run(wy_actor *actor) {
@@ -117,7 +136,7 @@ void wy_turn_run(wy_actor *actor) {
   atomic_store_explicit(&actor->runner, worker, memory_order_relaxed);
   wy_context outer = wy_actor_switch((wy_context){
       .actor = actor, .stack_top = __builtin_frame_address(0), .depth = wy_now.depth + 1});
-  deliver_some(actor, worker);
+  take_turn(actor, worker);
   wy_home_rest();
   bool has_heap = actor->home;
   wy_actor_switch(outer);

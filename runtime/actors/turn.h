@@ -3,6 +3,8 @@
 #define WITHY_RUNTIME_TURN_H
 #include "actors/actor.h"
 
+enum { WY_MESSAGES_PER_TURN = 128 };
+
 // Runs a claimed actor on a bounded number of messages, and parks it.
 void wy_turn_run(wy_actor *actor);
 

@@ -98,6 +98,8 @@ typedef struct {
 #define WY_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define WY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+#define WY_RARELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.02)
+
 #define WY_DECLARE_ALIAS(type) typedef type __attribute__((may_alias)) wy_alias_##type
 WY_DECLARE_ALIAS(int8_t);
 WY_DECLARE_ALIAS(int16_t);
@@ -209,6 +211,11 @@ WY_INLINE wy_ref wy_new(uint32_t kind, uint32_t size) {
 }
 
 WY_INLINE uint32_t wy_kind_of(wy_ref object) { return wgc_kind_of(object); }
+
+// Far enough to hide the memory's latency from a walk that spends a few nanoseconds on a cell.
+WY_INLINE void wy_prefetch_past(wy_ref cell) {
+  __builtin_prefetch((void *)((uintptr_t)cell + 1536));
+}
 
 // For a claimed cell. The two kinds have the same size.
 WY_INLINE void wy_set_kind(wy_ref cell, uint32_t kind) { wgc_set_kind(cell, kind); }
@@ -381,15 +388,18 @@ void wy_share_constants(void);
 
 // The new actor's fields are zero.
 wy_ref wy_spawn(uint32_t type);
+// Says which entry checks the running actor's invariants. It takes no payload.
+void wy_set_invariants(uint32_t number);
 wy_ref wy_message_new(uint32_t size, uint32_t reference_count);
 // `traces` is a static buffer with a WY_TRACE_ byte for each reference.
 void wy_send(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
 // The same, and gives the promise of a reply.
 wy_ref wy_request(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
 
-// The resolver of the message at hand. The first is good until the behaviour ends.
+// The resolver of the message at hand, which is good until the behaviour ends.
 wy_ref wy_reply(void);
-wy_ref wy_reply_later(void);
+// Has the reply to the message at hand settle when `promise` does, and in the same way.
+void wy_reply_later(wy_ref promise);
 
 // False if the promise was settled already.
 bool wy_promise_keep(wy_ref resolver, wy_ref payload);

@@ -19,6 +19,11 @@ NESTED_CALLS = """
     }
 """
 
+FAILING_ACTOR = """
+    actor Divider { be divide(a: Int, b: Int) -> Int { a / b } }
+    fn main() { print(await (spawn Divider()).divide(1, 0)) }
+"""
+
 
 def frames(stderr: str) -> list[tuple[str, int]]:
     found = re.findall(r"^  in (\S+) at a\.wy:(\d+)", stderr, re.MULTILINE)
@@ -34,6 +39,11 @@ class PanicTest(CommandTest):
                 self.assertEqual(ran.stdout, "before\n")
                 self.assertRegex(ran.stderr, r"^a\.wy:2:\d+: panic: index 5 .* length 3\n")
                 self.assertEqual(frames(ran.stderr), [("pick", 2), ("twice", 6), ("main", 10)])
+
+    def test_an_actors_trace_leaves_out_whoever_ran_its_turn(self) -> None:
+        self.write("a.wy", FAILING_ACTOR)
+        ran = self.withy("run", "a.wy", variables={"WITHY_THREADS": "1"}).expect_status(101)
+        self.assertEqual({function for function, _ in frames(ran.stderr)}, {"Divider.divide"})
 
     def test_a_panic_in_the_library_is_placed_in_the_program(self) -> None:
         self.write("a.wy", 'fn main() {\n  print(Int.parse("x").unwrap())\n}\n')

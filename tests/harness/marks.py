@@ -48,7 +48,9 @@ class Marks:
     max_rss_bytes: int | None = None
     full: FullSize | None = None
     is_heavy: bool = False
-    forks: bool = False  # read from the code, not from a mark
+    # These are read from the code, not from a mark.
+    forks: bool = False
+    spawns: bool = False
 
 
 def _parts(pattern: str, text: str) -> tuple[str, ...]:
@@ -93,6 +95,7 @@ def read(path: Path) -> Marks:
     for number, line in enumerate(re.split(r"\r?\n", source), start=1):
         marks.is_heavy |= line == "// heavy"
         marks.forks |= bool(re.search(r"\bfork\(|\.par_\w+\(", line))
+        marks.spawns |= bool(re.search(r"\bspawn [A-Z]", line))
         if found := _MARK.search(line):
             _add(marks, found[1], line[found.end():], number)
     return marks

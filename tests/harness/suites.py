@@ -62,6 +62,11 @@ def _runnable(setup: Setup) -> list[Path]:
     return [path for path in setup.programs if not marks.read(path).errors]
 
 
+def _is_light_with_actors(path: Path) -> bool:
+    expected = marks.read(path)
+    return expected.spawns and not expected.is_heavy
+
+
 def _run_command_test(test: unittest.TestCase) -> None:
     result = unittest.TestResult()
     test.run(result)
@@ -106,15 +111,19 @@ def address(setup: Setup) -> list[Case]:
 
 
 def thread(setup: Setup) -> list[Case]:
-    forking = [path for path in _runnable(setup) if marks.read(path).forks]
+    paths = [p for p in _runnable(setup) if marks.read(p).forks or _is_light_with_actors(p)]
     lanes = [programs.FOUR_THREADS, programs.STRESSED_THREADS]
-    return _program_cases(setup.toolchain(sanitizer="thread"), forking, lanes)
+    return _program_cases(setup.toolchain(sanitizer="thread"), paths, lanes)
 
 
 def clang(setup: Setup) -> list[Case]:
     """The programs that depend most on what a C compiler does with frames and registers."""
     folders = ("reuse", "fork", "gc", "workloads")
-    paths = [path for path in _runnable(setup) if path.parent.name in folders]
+    paths = [
+        path
+        for path in _runnable(setup)
+        if path.parent.name in folders or _is_light_with_actors(path)
+    ]
     lanes = [programs.PLAIN, programs.STRESSED]
     return _program_cases(setup.toolchain(c_compiler="clang"), paths, lanes)
 
