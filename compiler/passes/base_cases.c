@@ -39,8 +39,8 @@ static bool *find_quick_blocks(Arena *arena, const IrFunction *function) {
       may_return |= is_quick[next];
       may_give_up[b] |= !is_quick[next] || may_give_up[next];
     }
-    is_quick[b] =
-        may_return && !in_loop[b] && holds_for_all(block, may_give_up[b] ? only_looks : is_straight);
+    is_quick[b] = may_return && !in_loop[b] &&
+                  holds_for_all(block, may_give_up[b] ? only_looks : is_straight);
   }
   return is_quick;
 }
