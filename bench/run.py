@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from harness import ROOT, Failure  # noqa: E402
@@ -50,7 +50,7 @@ class WorkloadSet(Generic[Row]):
         return len(rows) == len(chosen)
 
 
-SETS = (
+SETS: tuple[WorkloadSet[Any], ...] = (
     WorkloadSet(
         "compute",
         workloads.find(workloads.COMPUTE_FOLDER),

@@ -270,7 +270,7 @@ static void add_entry(Lowering *lowering, const SpawnedActor *spawned, const Sen
   IrValue *self = ir_add_parameter(lowering->ir, lowerer.builder.block, IR_OBJECT, "self");
   IrValue *payload = ir_add_parameter(lowering->ir, lowerer.builder.block, IR_ADDRESS, "payload");
   IrValues leaves = lower_read_message(&lowerer, shape, payload);
-  if (own.behaviour) {
+  if (send->behaviour && own.behaviour) {
     reply(&lowerer, send, &own, run_behaviour(&lowerer, &own, self, shape, leaves));
   } else {
     start_actor(&lowerer, spawned, self, leaves);

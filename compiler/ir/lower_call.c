@@ -130,6 +130,7 @@ MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl
 const Function *lower_override(Lowerer *lowerer, const Function *member,
                                MonoTypes *type_arguments) {
   if (!member->owner || member->owner->kind != DECL_TRAIT) return NULL;
+  ASSERT(type_arguments->items, "a trait's member has `Self` as its first type argument");
   MonoType *self = type_arguments->items[0];
   const Function *own = lower_own_method(self, member->owner, member->method_index);
   if (!own || own == member) return NULL;

@@ -41,7 +41,8 @@ class ReplayTest(CommandTest):
         self.write("race.wy", RACE)
         self.withy("build", "race.wy", "-o", "race").expect_status(0)
         seeds = range(1, 7)
-        for more in ({}, {"WITHY_GC_STRESS": "4096"}):
+        settings: list[dict[str, str]] = [{}, {"WITHY_GC_STRESS": "4096"}]
+        for more in settings:
             with self.subTest(more):
                 orders = [self.race(seed, more) for seed in seeds]
                 self.assertTrue(orders == [self.race(seed, more) for seed in seeds])
