@@ -190,6 +190,12 @@ static void emit_ownership(Emitter *emitter, const IrInstruction *instruction) {
   }
 }
 
+// A local hole lies in a frame that may outlive the value by far, and would pin all that it reaches.
+static bool empties_local_hole(const IrInstruction *instruction) {
+  return instruction->op == IR_READ_HOLE && ir_is_reference(instruction->results.items[0]->type) &&
+         ir_defined_by(instruction->operands.items[0], IR_LOCAL_HOLE);
+}
+
 void emit_object(Emitter *emitter, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   if (op >= IR_DUP) {
@@ -207,6 +213,9 @@ void emit_object(Emitter *emitter, const IrInstruction *instruction) {
   } else if (op == IR_FILL) {
     emit_line(emitter, "WY_AT(%s, %s, 0) = %s;", emit_type(instruction->operands.items[1]->type),
               emit_operand(emitter, instruction, 0), emit_operand(emitter, instruction, 1));
+  } else if (empties_local_hole(instruction)) {
+    emit_line(emitter, "%s = wy_empty_hole(%s);", emit_result(emitter, instruction, 0),
+              emit_operand(emitter, instruction, 0));
   } else if (op != IR_MATCHED) {
     emit_line(emitter, "%s = %s;", emit_result(emitter, instruction, 0),
               expression(emitter, instruction));

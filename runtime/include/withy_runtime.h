@@ -125,6 +125,13 @@ WY_DECLARE_ALIAS(wy_ref);
 #define WY_KEEP_ALIVE(ref) __asm__ volatile("" : : "g"(ref))
 #endif
 
+// Leaves no stale reference behind. The C compiler would drop a plain store to a dead local.
+WY_INLINE wy_ref wy_empty_hole(wy_ref hole) {
+  wy_ref value = WY_AT(wy_ref, hole, 0);
+  *(volatile wy_alias_wy_ref *)hole = 0;
+  return value;
+}
+
 // The C compiler must then compute `variable`, and assume nothing of it.
 #define WY_HIDE(variable) __asm__ volatile("" : "+m"(variable) : : "memory")
 
