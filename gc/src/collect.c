@@ -20,6 +20,8 @@ static void gather_from_threads(wgc_heap *heap, Outcome *outcome) {
   for (Thread *thread = heap->threads; thread; thread = thread->next) {
     outcome->thread_count += thread->block != NO_BLOCK;
     outcome->stack_bytes += thread->stack.top - thread->stack.pointer;
+    // A heap that is collected before it fills would hoard blocks that it never uses.
+    if (!gc_policy_nursery_is_full(&heap->policy)) thread->refills = 0;
     gc_allocator_retire(thread);
     gc_heap_adopt_remembered(heap, thread);
   }
@@ -35,8 +37,8 @@ static void choose_young_blocks(wgc_heap *heap, wgc_collection collection) {
   for (uint32_t index = space->taken; index != NO_BLOCK; index = space->blocks[index].next) {
     Block *block = &space->blocks[index];
     if (block->young_end == 0) continue;
-    block->evacuate =
-        collection == WGC_COMPACT || gc_policy_evacuates_young(&heap->policy, ordinal++);
+    block->evacuate = collection == WGC_COMPACT ||
+                      gc_policy_evacuates_young(&heap->policy, ordinal++, block->live_bytes > 0);
   }
 }
 

@@ -4,6 +4,7 @@
 #define SMALLEST_NURSERY (2 * GC_MEGABYTE) // for each thread
 #define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE)
 #define SMALLEST_ALLOWANCE (32 * GC_KILOBYTE)
+#define TINY_NURSERY (128 * GC_KILOBYTE)
 #define ALL_SHARES (32 * GC_MEGABYTE)
 #define SMALLEST_OLD_GROWTH (24 * GC_MEGABYTE)
 #define SMALLEST_STALE_SPACE (8 * GC_MEGABYTE)
@@ -154,9 +155,11 @@ wgc_collection gc_policy_choose(Policy *policy) {
 
 // A block's density is known only after it has been marked. So while survivors are being copied, a
 // few blocks are left in place to tell when they no longer need to be.
-bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal) {
+bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal, bool has_old_objects) {
   if (policy->config->stress_bytes) return true;
   if (policy->promote_in_place) return false;
+  // The copies would take a block and free none, which in a tiny heap is much.
+  if (has_old_objects && policy->young_bytes <= TINY_NURSERY) return false;
   return !policy->sample_density || ordinal % SAMPLE_ONE_BLOCK_IN != SAMPLE_ONE_BLOCK_IN - 1;
 }
 

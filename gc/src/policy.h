@@ -52,7 +52,7 @@ static inline bool gc_policy_nursery_is_full(const Policy *policy) {
 wgc_collection gc_policy_choose(Policy *policy);
 
 // Whether to empty a young block. `ordinal` counts the collection's young blocks.
-bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal);
+bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal, bool has_old_objects);
 
 // Allows more young objects while a thread is late. Returns false at the cap.
 bool gc_policy_postpone(Policy *policy);
