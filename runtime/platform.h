@@ -17,4 +17,11 @@ static inline uintptr_t wy_platform_interrupted_at(const void *context) {
   return (uintptr_t)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 }
 
+// Has the handler return into `function`, on the stack that ends at `top`, which is aligned.
+static inline void wy_platform_resume_in(void *context, void (*function)(void), char *top) {
+  greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+  registers[REG_RSP] = (greg_t)(top - sizeof(void *)); // as after a call
+  registers[REG_RIP] = (greg_t)function;
+}
+
 #endif

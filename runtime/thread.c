@@ -31,8 +31,11 @@ _Thread_local wy_thread wy_self;
 static _Thread_local char *own_guard;
 static struct sigaction earlier_action;
 
+static const char overflow_message[] = "stack overflow: the recursion is too deep";
+
+static void panic_of_overflow(void) { wy_panic(0, overflow_message); }
+
 static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
-  static const char message[] = "stack overflow: the recursion is too deep";
   if (!own_guard || (uintptr_t)fault->si_addr - (uintptr_t)own_guard >= GUARD) {
     // The instruction faults again when we return.
     sigaction(signal_number, &earlier_action, NULL);
@@ -41,15 +44,17 @@ static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
   }
   uintptr_t address = wy_platform_interrupted_at(context);
   bool holds_no_lock = wgc_is_probing_stack(address) || wy_trace_is_emitted_code(address);
-  if (holds_no_lock && (wy_landing_is_open() || mprotect(own_guard, GUARD, PROT_READ) == 0))
-    wy_panic(0, message);
-  wy_panic_in_library(message);
+  if (holds_no_lock && wy_landing_is_open()) {
+    // The thread lives on, and a jump out of the handler would leave signals blocked.
+    wy_platform_resume_in(context, panic_of_overflow, own_guard);
+    return;
+  }
+  if (holds_no_lock && mprotect(own_guard, GUARD, PROT_READ) == 0) panic_of_overflow();
+  wy_panic_in_library(overflow_message);
 }
 
-// A watched actor jumps out of the handler, which must not leave the signal blocked.
 void wy_thread_catch_overflows(void) {
-  struct sigaction action = {.sa_sigaction = handle_fault,
-                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+  struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
   sigaction(SIGSEGV, &action, &earlier_action);
 }
 

@@ -142,7 +142,8 @@ static bool driver_is_called(Arena *arena, const Words *compiler, const char *fa
 }
 
 // ThreadSanitizer's record of open calls has no room for the recursion that Withy promises. And
-// when gcc merges two functions, a stack trace names the wrong one.
+// when gcc merges two functions, a stack trace names the wrong one. Under AddressSanitizer, its
+// points-to analysis takes most of a minute over one long function.
 static void driver_add_family_flags(Arena *arena, Sanitizer sanitizer, Driver *driver) {
   Words *flags = &driver->flags;
   if (driver_is_called(arena, &driver->compiler, "clang")) {
@@ -151,6 +152,7 @@ static void driver_add_family_flags(Arena *arena, Sanitizer sanitizer, Driver *d
     VEC_PUSH(arena, flags, "-tsan-instrument-func-entry-exit=0");
   } else if (driver_is_called(arena, &driver->compiler, "gcc")) {
     VEC_PUSH(arena, flags, "-fno-ipa-icf");
+    if (sanitizer == SANITIZE_ADDRESS) VEC_PUSH(arena, flags, "-fno-tree-pta");
     if (sanitizer != SANITIZE_THREAD) return;
     VEC_PUSH(arena, flags, "--param=tsan-instrument-func-entry-exit=0");
   }
