@@ -24,16 +24,25 @@ typedef struct {
   void (*body)(void *);
   void *argument;
   char *mapping;
+  size_t stack_size;
 } launch;
 
 _Thread_local wy_thread wy_self;
 
 static _Thread_local char *own_guard;
+static _Thread_local size_t own_stack_size;
 static struct sigaction earlier_action;
 
 static const char overflow_message[] = "stack overflow: the recursion is too deep";
 
-static void panic_of_overflow(void) { wy_panic(0, overflow_message); }
+__attribute__((weak)) void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
+
+// AddressSanitizer does not itself forget the frames that so long a jump abandons.
+static void land_after_overflow(void) {
+  if (__asan_unpoison_memory_region)
+    __asan_unpoison_memory_region(own_guard + GUARD, own_stack_size);
+  wy_panic(0, overflow_message);
+}
 
 static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
   if (!own_guard || (uintptr_t)fault->si_addr - (uintptr_t)own_guard >= GUARD) {
@@ -46,10 +55,10 @@ static void handle_fault(int signal_number, siginfo_t *fault, void *context) {
   bool holds_no_lock = wgc_is_probing_stack(address) || wy_trace_is_emitted_code(address);
   if (holds_no_lock && wy_landing_is_open()) {
     // The thread lives on, and a jump out of the handler would leave signals blocked.
-    wy_platform_resume_in(context, panic_of_overflow, own_guard);
+    wy_platform_resume_in(context, land_after_overflow, own_guard);
     return;
   }
-  if (holds_no_lock && mprotect(own_guard, GUARD, PROT_READ) == 0) panic_of_overflow();
+  if (holds_no_lock && mprotect(own_guard, GUARD, PROT_READ) == 0) wy_panic(0, overflow_message);
   wy_panic_in_library(overflow_message);
 }
 
@@ -65,6 +74,7 @@ static void *run_thread(void *argument) {
   stack_t earlier_stack;
   sigaltstack(&signal_stack, &earlier_stack);
   own_guard = plan.mapping + WY_PAGE + SIGNAL_STACK;
+  own_stack_size = plan.stack_size;
 
   wy_self.mutator.attach = wy_home_attach;
   plan.body(plan.argument);
@@ -90,6 +100,7 @@ static int start_on_stack(pthread_t *thread, launch *plan, size_t size) {
   char *mapping = reserve_stack(size);
   if (!mapping) return ENOMEM;
   plan->mapping = mapping;
+  plan->stack_size = size;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstack(&attributes, mapping + BELOW_STACK, size);
