@@ -190,7 +190,7 @@ static void emit_ownership(Emitter *emitter, const IrInstruction *instruction) {
   }
 }
 
-// A local hole lies in a frame that may outlive the value by far, and would pin all that it reaches.
+// The frame of a local hole may far outlive the value, and would pin all that it reaches.
 static bool empties_local_hole(const IrInstruction *instruction) {
   return instruction->op == IR_READ_HOLE && ir_is_reference(instruction->results.items[0]->type) &&
          ir_defined_by(instruction->operands.items[0], IR_LOCAL_HOLE);
