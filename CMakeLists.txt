@@ -46,6 +46,8 @@ withy_add_stage(withy_backend
   FILES compiler/ir/*.c compiler/passes/*.c compiler/emit/*.c compiler/compil[e].c
   USES withy_check)
 
+withy_add_stage(withy_verify FILES compiler/verify/*.c compiler/verify/*/*.c USES withy_check)
+
 add_subdirectory(tools)
 
 # Each NAME_test.c is a program. The other files beside them are support code that all share.

@@ -3,7 +3,6 @@
 #include "base/invariant.h"
 #include "emit/emit.h"
 #include "ir/graph.h"
-#include "ir/lower.h"
 #include "ir/print.h"
 #include "ir/selectors.h"
 #include "ir/verify.h"
@@ -100,8 +99,7 @@ static bool has_inplace_function(const IrProgram *program) {
 
 IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
                          CompileOptions options) {
-  IrProgram *ir = lower_program(arena, diags, program,
-                                (LowerOptions){!options.is_release, options.ignores_trace_kinds});
+  IrProgram *ir = lower_program(arena, diags, program, options.lowering);
   if (diag_error_count(diags) > 0) return ir;
   if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;
   run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);

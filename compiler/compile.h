@@ -3,7 +3,7 @@
 #define WITHY_COMPILE_H
 #include "base/diag.h"
 #include "check/checked.h"
-#include "ir/ir.h"
+#include "ir/lower.h"
 
 typedef enum {
   COMPILE_CHECK, // only the errors that need instantiation, such as those of `@inplace`
@@ -14,11 +14,8 @@ typedef enum {
 
 typedef struct {
   CompileGoal goal;
-  bool is_release; // drops contracts, and keeps `assert`
-  bool verify_ir;  // runs the IR and ownership checkers after every pass
-  // For a witness test: leaves trace kinds out of selectors, so that the two ends of a message
-  // differ.
-  bool ignores_trace_kinds;
+  LowerOptions lowering;
+  bool verify_ir; // runs the IR and ownership checkers after every pass
 } CompileOptions;
 
 // The IR as `--emit=ir` shows it. It is of no use if the goal is only to check, or after an error.

@@ -1,13 +1,16 @@
 # The `withy` command. It finds lib/withy by its own path.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(withy ${sources})
-# For a witness test: the same command, with trace kinds left out of selectors.
-add_executable(withy_witness ${sources})
+list(FILTER sources EXCLUDE REGEX "/faults\\.c$")
+add_library(withy_tools OBJECT ${sources})
+target_compile_definitions(withy_tools PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(withy_tools PUBLIC withy_backend withy_verify jansson Threads::Threads)
+add_executable(withy faults.c)
+# For witness tests: the same command, with the fault that WITHY_FAULT names.
+add_executable(withy_witness faults.c)
 target_compile_definitions(withy_witness PRIVATE WITHY_WITNESS)
 set_target_properties(withy_witness PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 foreach(command withy withy_witness)
-  target_compile_definitions(${command} PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${command} PRIVATE withy_backend Threads::Threads)
+  target_link_libraries(${command} PRIVATE withy_tools)
   set_target_properties(${command} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(${command} withy_runtimes)
 endforeach()

@@ -14,8 +14,10 @@
 #include <xxhash.h>
 
 enum {
-  CACHE_MAX_BYTES = 256 << 20,
-  CACHE_GRACE_SECONDS = 600, // a draft younger than this may belong to a build in progress
+  CACHE_MAX_BUILD_BYTES = 256 << 20,
+  CACHE_MAX_PROOF_BYTES = 64 << 20,
+  CACHE_SMALLEST_FILE = 4096, // what the file system gives it
+  CACHE_GRACE_SECONDS = 600,  // a draft younger than this may belong to a build in progress
 };
 
 typedef struct {
@@ -39,10 +41,11 @@ static const char *cache_user_folder(Arena *arena) {
   return home ? arena_format(arena, "%s/.cache/withy", home) : NULL;
 }
 
-bool cache_open(Arena *arena, Cache *cache) {
+bool cache_open(Arena *arena, CacheKind kind, Cache *cache) {
   const char *folder = cache_user_folder(arena);
+  if (folder && kind == CACHE_PROOFS) folder = arena_format(arena, "%s/proofs", folder);
   if (folder && files_make_folders(arena, folder) && access(folder, W_OK | X_OK) == 0) {
-    *cache = (Cache){.folder = folder};
+    *cache = (Cache){.kind = kind, .folder = folder};
     return true;
   }
   const char *temporaries = cache_absolute_variable("TMPDIR");
@@ -52,7 +55,7 @@ bool cache_open(Arena *arena, Cache *cache) {
     report_system_error("cannot make a folder to build in, under `%s`", temporaries);
     return false;
   }
-  *cache = (Cache){.folder = folder, .is_temporary = true};
+  *cache = (Cache){.kind = kind, .folder = folder, .is_temporary = true};
   return true;
 }
 
@@ -95,15 +98,15 @@ static int cache_compare_newest_first(const void *left, const void *right) {
   return (a->used_at < b->used_at) - (a->used_at > b->used_at);
 }
 
-static void cache_evict(DIR *folder, CacheFiles files) {
+static void cache_evict(DIR *folder, CacheFiles files, off_t room) {
   qsort(files.items, files.count, sizeof *files.items, cache_compare_newest_first);
   time_t settled = time(NULL) - CACHE_GRACE_SECONDS;
   off_t total = 0;
   VEC_EACH (i, files) {
     const CacheFile *file = &files.items[i];
-    total += file->size;
+    total += file->size > CACHE_SMALLEST_FILE ? file->size : CACHE_SMALLEST_FILE;
     bool may_be_in_use = file->is_draft && file->used_at > settled;
-    if (total > CACHE_MAX_BYTES && !may_be_in_use) unlinkat(dirfd(folder), file->name, 0);
+    if (total > room && !may_be_in_use) unlinkat(dirfd(folder), file->name, 0);
   }
 }
 
@@ -111,22 +114,38 @@ static void cache_trim(Arena *arena, const Cache *cache) {
   DIR *folder = opendir(cache->folder);
   if (!folder) return;
   CacheFiles files = cache_list(arena, folder);
-  if (files.items) cache_evict(folder, files);
+  off_t room = cache->kind == CACHE_PROOFS ? CACHE_MAX_PROOF_BYTES : CACHE_MAX_BUILD_BYTES;
+  if (files.items) cache_evict(folder, files, room);
   closedir(folder);
 }
 
-int cache_add(Arena *arena, const Cache *cache, const char *entry, const char *draft) {
+int cache_add(Cache *cache, const char *entry, const char *draft) {
   int file = open(draft, O_RDONLY | O_CLOEXEC);
   if (file < 0) return file;
   if (cache->is_temporary || rename(draft, entry) != 0) {
     unlink(draft);
   } else {
-    cache_trim(arena, cache);
+    cache->has_grown = true;
   }
   return file;
 }
 
+void cache_store(Arena *arena, Cache *cache, const char *entry, const Text *contents) {
+  char *draft = arena_format(arena, "%s.XXXXXX", entry);
+  int file = mkostemp(draft, O_CLOEXEC);
+  if (file < 0) return;
+  file = files_write_and_close(file, contents->bytes, contents->length)
+             ? cache_add(cache, entry, draft)
+             : -1;
+  if (file >= 0) {
+    close(file);
+  } else {
+    unlink(draft);
+  }
+}
+
 // A temporary folder that holds the log of a failed build is not empty, and so it stays.
-void cache_close(const Cache *cache) {
+void cache_close(Arena *arena, const Cache *cache) {
+  if (cache->has_grown) cache_trim(arena, cache);
   if (cache->is_temporary) rmdir(cache->folder);
 }

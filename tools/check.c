@@ -4,5 +4,5 @@
 
 Status command_check(Arena *arena, const Options *options) {
   Text unused = {.arena = arena};
-  return translate_file(arena, options, COMPILE_CHECK, &unused) ? STATUS_SUCCESS : STATUS_FAILURE;
+  return translate_file(arena, options, STAGE_NONE, &unused) ? STATUS_SUCCESS : STATUS_FAILURE;
 }

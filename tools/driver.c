@@ -1,6 +1,7 @@
 #include "driver.h"
 #include "files.h"
 #include "home.h"
+#include "programs.h"
 #include "report.h"
 #include <ctype.h>
 #include <dirent.h>
@@ -10,7 +11,6 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -46,26 +46,6 @@ static void driver_append(Arena *arena, Words *words, const Words *more) {
   VEC_EACH (i, *more) VEC_PUSH(arena, words, more->items[i]);
 }
 
-static bool driver_is_program(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
-}
-
-// Searches as a shell would. Null if there is no such program.
-static const char *driver_find_program(Arena *arena, const char *name) {
-  if (strchr(name, '/')) return driver_is_program(name) ? name : NULL;
-  const char *folders = getenv("PATH");
-  if (!folders) folders = "/usr/bin:/bin";
-  for (;;) {
-    int length = (int)strcspn(folders, ":");
-    const char *path = length > 0 ? arena_format(arena, "%.*s/%s", length, folders, name)
-                                  : arena_format(arena, "./%s", name);
-    if (driver_is_program(path)) return path;
-    if (!folders[length]) return NULL;
-    folders += length + 1;
-  }
-}
-
 // Takes one word off `*rest`. Quotes hold a word together; nothing else is special.
 static const char *driver_take_word(Arena *arena, const char **rest) {
   char *word = arena_alloc(arena, strlen(*rest) + 1);
@@ -85,7 +65,7 @@ static const char *driver_take_word(Arena *arena, const char **rest) {
 
 static Words driver_split(Arena *arena, const char *command) {
   Words words = {0};
-  if (driver_find_program(arena, command)) {
+  if (programs_find(arena, command)) {
     VEC_PUSH(arena, &words, command);
     return words;
   }
@@ -104,14 +84,14 @@ static bool driver_find_compiler(Arena *arena, Words *compiler) {
   if (chosen) *compiler = driver_split(arena, chosen);
   if (compiler->count > 0) {
     const char *name = compiler->items[0];
-    compiler->items[0] = driver_find_program(arena, name);
+    compiler->items[0] = programs_find(arena, name);
     if (compiler->items[0]) return true;
     report_error("cannot find the C compiler `%s`, which CC names", name);
     report_hint("set CC to gcc or clang, or unset it");
     return false;
   }
   for (const char *const *name = default_compilers; *name; name++) {
-    const char *path = driver_find_program(arena, *name);
+    const char *path = programs_find(arena, *name);
     if (!path) continue;
     VEC_PUSH(arena, compiler, path);
     return true;
@@ -134,7 +114,7 @@ static bool driver_add_archive(Arena *arena, Driver *driver, const char *path) {
 static bool driver_is_called(Arena *arena, const Words *compiler, const char *family) {
   VEC_EACH (i, *compiler) {
     char target[PATH_MAX];
-    const char *path = driver_find_program(arena, compiler->items[i]);
+    const char *path = programs_find(arena, compiler->items[i]);
     if (!path || !realpath(path, target)) continue;
     if (strstr(basename(path), family) || strstr(basename(target), family)) return true;
   }
@@ -178,15 +158,6 @@ bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
          driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
 }
 
-// A compiler is too large to read at every build, so its size and date stand for it.
-static void driver_describe_program(Arena *arena, const char *name, Text *out) {
-  const char *path = driver_find_program(arena, name);
-  struct stat status;
-  if (!path || stat(path, &status) != 0) return;
-  text_format(out, "%ju %jd %jd.%ld\n", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-              (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
 static void driver_describe_contents(Arena *arena, const char *path, Text *out) {
   Text contents = {.arena = arena};
   int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -207,7 +178,7 @@ static void driver_describe_folder(Arena *arena, const char *folder, Text *out) 
 void driver_describe(Arena *arena, const Driver *driver, Text *out) {
   VEC_EACH (i, driver->compiler) {
     text_format(out, "%s\n", driver->compiler.items[i]);
-    driver_describe_program(arena, driver->compiler.items[i], out);
+    programs_describe(arena, driver->compiler.items[i], out);
   }
   VEC_EACH (i, driver->flags) text_format(out, "%s\n", driver->flags.items[i]);
   for (const char *const *flag = system_libraries; *flag; flag++) text_format(out, "%s\n", *flag);
@@ -245,5 +216,5 @@ DriverResult driver_compile(Arena *arena, const Driver *driver, const char *sour
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) return DRIVER_NOT_STARTED;
   }
-  return status == 0 && driver_is_program(output) ? DRIVER_BUILT : DRIVER_REJECTED;
+  return status == 0 && programs_find(arena, output) ? DRIVER_BUILT : DRIVER_REJECTED;
 }

@@ -31,15 +31,15 @@ static bool executable_start_draft(Arena *arena, const char *entry, const Text *
   return true;
 }
 
-static int executable_build(Arena *arena, const Driver *driver, const Cache *cache,
-                            const char *entry, const Text *code) {
+static int executable_build(Arena *arena, const Driver *driver, Cache *cache, const char *entry,
+                            const Text *code) {
   Draft draft;
   if (!executable_start_draft(arena, entry, code, &draft)) return -1;
   const char *compiler = driver->compiler.items[0];
   int file = -1;
   switch (driver_compile(arena, driver, draft.source, draft.output, draft.log)) {
   case DRIVER_BUILT:
-    file = cache_add(arena, cache, entry, draft.output);
+    file = cache_add(cache, entry, draft.output);
     if (file < 0) report_system_error("cannot read `%s`", draft.output);
     break;
   case DRIVER_NOT_STARTED: report_system_error("cannot run the C compiler `%s`", compiler); break;
@@ -54,20 +54,25 @@ static int executable_build(Arena *arena, const Driver *driver, const Cache *cac
   return file;
 }
 
-// The compiler always runs, so its warnings always print. The cache saves the C compiler's time.
-int executable_open(Arena *arena, const Options *options) {
-  Text code = {.arena = arena};
+int executable_from_code(Arena *arena, Sanitizer sanitizer, const Text *code) {
   Driver driver;
   Cache cache;
-  if (!translate_file(arena, options, COMPILE_C, &code)) return -1;
-  if (!driver_prepare(arena, options->sanitizer, &driver) || !cache_open(arena, &cache)) return -1;
+  if (!driver_prepare(arena, sanitizer, &driver) || !cache_open(arena, CACHE_BUILDS, &cache))
+    return -1;
 
   Text inputs = {.arena = arena};
   driver_describe(arena, &driver, &inputs);
-  text_append(&inputs, code.bytes, code.length);
+  text_append(&inputs, code->bytes, code->length);
   const char *entry = cache_entry_path(arena, &cache, &inputs);
   int file = cache_find(entry);
-  if (file < 0) file = executable_build(arena, &driver, &cache, entry, &code);
-  cache_close(&cache);
+  if (file < 0) file = executable_build(arena, &driver, &cache, entry, code);
+  cache_close(arena, &cache);
   return file;
+}
+
+// The compiler always runs, so its warnings always print. The cache saves the C compiler's time.
+int executable_open(Arena *arena, const Options *options) {
+  Text code = {.arena = arena};
+  if (!translate_file(arena, options, STAGE_C, &code)) return -1;
+  return executable_from_code(arena, options->sanitizer, &code);
 }

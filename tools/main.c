@@ -14,6 +14,7 @@ static const Command commands[] = {
     {"run", command_run, .takes_arguments = true},
     {"build", command_build, .takes_output = true},
     {"check", command_check, .takes_output = false},
+    {"verify", command_verify, .takes_output = false},
 };
 
 static const char help[] =
@@ -23,22 +24,26 @@ static const char help[] =
     "  withy run FILE [-- ARGS]   compile a program and run it\n"
     "  withy build FILE [-o OUT]  compile a program to an executable\n"
     "  withy check FILE           report errors and warnings, and build nothing\n"
+    "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE's name without .wy\n"
     "  --release                  leave out the checks of contracts, except `assert`\n"
+    "  --verified                 fail unless the contracts are proved, and drop proved checks\n"
+    "  --timeout=SECONDS          how long the solver may stay silent; by default 30\n"
     "  --sanitize=address|thread  build with AddressSanitizer or ThreadSanitizer\n"
     "  --emit=c|ir|selectors      print that stage, and build nothing\n"
+    "  --emit=steps|smt           print what the verifier sets out to prove\n"
     "  -h, --help                 print this help\n"
     "  -V, --version              print the version\n"
     "\n"
     "Environment:\n"
     "  CC                         the C compiler; by default cc\n"
-    "  XDG_CACHE_HOME             holds the build cache; by default ~/.cache\n"
+    "  XDG_CACHE_HOME             holds builds and proofs; by default ~/.cache\n"
     "  WITHY_THREADS=N            threads that run a program; by default one for each core\n"
     "  WITHY_HEAP_MAX=512M        a limit on a program's heap\n"
     "\n"
-    "Status: 0 success, 1 a compile error, 2 wrong usage, 101 a panic.\n";
+    "Status: 0 success, 1 a compile error or a failed proof, 2 wrong usage, 101 a panic.\n";
 
 static const Command *main_find_command(const char *name) {
   for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
@@ -52,8 +57,11 @@ static bool main_options_suit(const Command *command, const Options *options) {
     report_usage("`withy %s` needs a file", command->name);
   } else if (options->output && !command->takes_output) {
     report_usage("`withy %s` does not take `-o`", command->name);
-  } else if (options->output && options->emit != COMPILE_CHECK) {
+  } else if (options->output && options->emit != STAGE_NONE) {
     report_usage("`--emit` prints to standard output, and does not take `-o`");
+  } else if (options->wants_json &&
+             (command->perform != command_verify || options->emit != STAGE_NONE)) {
+    report_usage("only `withy verify` takes `--json`, and not with `--emit`");
   } else if (options->arguments && !command->takes_arguments) {
     report_usage("`withy %s` does not take arguments after `--`", command->name);
   } else {
@@ -70,8 +78,8 @@ static Status main_dispatch(const Options *options) {
   }
   if (!main_options_suit(command, options)) return STATUS_USAGE;
   Arena *arena = arena_new();
-  Status status = options->emit == COMPILE_CHECK ? command->perform(arena, options)
-                                                 : command_emit(arena, options);
+  Status status =
+      options->emit == STAGE_NONE ? command->perform(arena, options) : command_emit(arena, options);
   arena_free(arena);
   return status;
 }

@@ -1,15 +1,27 @@
 #include "options.h"
 #include "report.h"
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { OPTION_OPERAND = 1, OPTION_RELEASE = 256, OPTION_SANITIZE, OPTION_EMIT };
+enum {
+  OPTION_OPERAND = 1,
+  OPTION_RELEASE = 256,
+  OPTION_SANITIZE,
+  OPTION_EMIT,
+  OPTION_VERIFIED,
+  OPTION_JSON,
+  OPTION_TIMEOUT
+};
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"release", no_argument, NULL, OPTION_RELEASE},
     {"sanitize", required_argument, NULL, OPTION_SANITIZE},
     {"emit", required_argument, NULL, OPTION_EMIT},
+    {"verified", no_argument, NULL, OPTION_VERIFIED},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"timeout", required_argument, NULL, OPTION_TIMEOUT},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     {0},
@@ -28,16 +40,27 @@ static bool options_set_sanitizer(Options *options, const char *name) {
 }
 
 static bool options_set_emit(Options *options, const char *name) {
-  if (strcmp(name, "c") == 0) {
-    options->emit = COMPILE_C;
-  } else if (strcmp(name, "ir") == 0) {
-    options->emit = COMPILE_IR;
-  } else if (strcmp(name, "selectors") == 0) {
-    options->emit = COMPILE_SELECTORS;
-  } else {
-    report_usage("`--emit` takes `c`, `ir` or `selectors`, not `%s`", name);
+  static const char *const names[] = {[STAGE_C] = "c",
+                                      [STAGE_IR] = "ir",
+                                      [STAGE_SELECTORS] = "selectors",
+                                      [STAGE_STEPS] = "steps",
+                                      [STAGE_SMT] = "smt"};
+  for (options->emit = STAGE_C; options->emit <= STAGE_SMT; options->emit++) {
+    if (strcmp(name, names[options->emit]) == 0) return true;
+  }
+  report_usage("`--emit` takes `c`, `ir`, `selectors`, `steps` or `smt`, not `%s`", name);
+  return false;
+}
+
+static bool options_set_timeout(Options *options, const char *text) {
+  enum { LONGEST = 86400 };
+  char *end = NULL;
+  long seconds = strtol(text, &end, 10);
+  if (*end || seconds < 1 || seconds > LONGEST) {
+    report_usage("`--timeout` takes a number of seconds from 1 to %d, not `%s`", LONGEST, text);
     return false;
   }
+  options->solver_seconds = (uint32_t)seconds;
   return true;
 }
 
@@ -60,6 +83,9 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_SANITIZE: return options_set_sanitizer(options, optarg);
   case OPTION_EMIT: return options_set_emit(options, optarg);
   case OPTION_RELEASE: options->is_release = true; return true;
+  case OPTION_VERIFIED: options->is_verified = true; return true;
+  case OPTION_JSON: options->wants_json = true; return true;
+  case OPTION_TIMEOUT: return options_set_timeout(options, optarg);
   case 'o': options->output = optarg; return true;
   case 'h': options->wants_help = true; return true;
   case 'V': options->wants_version = true; return true;
@@ -69,7 +95,7 @@ static bool options_apply(Options *options, int option, const char *word) {
 }
 
 bool options_parse(int argc, char **argv, Options *options) {
-  *options = (Options){.emit = COMPILE_CHECK};
+  *options = (Options){0};
   int own_count = 1;
   while (own_count < argc && strcmp(argv[own_count], "--") != 0) own_count++;
   if (own_count < argc) options->arguments = argv + own_count + 1;

@@ -11,13 +11,16 @@ typedef enum {
 
 typedef enum { SANITIZE_NONE, SANITIZE_ADDRESS, SANITIZE_THREAD } Sanitizer;
 
+typedef enum { STAGE_NONE, STAGE_C, STAGE_IR, STAGE_SELECTORS, STAGE_STEPS, STAGE_SMT } Stage;
+
 typedef struct {
   const char *command, *file;
   const char *output; // null without -o
   char **arguments;   // those after `--`, ended by null; null if there is no `--`
   Sanitizer sanitizer;
-  CompileGoal emit; // COMPILE_CHECK without --emit
-  bool is_release, wants_help, wants_version;
+  Stage emit;
+  uint32_t solver_seconds; // 0 without --timeout
+  bool is_release, is_verified, wants_json, wants_help, wants_version;
 } Options;
 
 // Returns false after it has reported wrong usage.

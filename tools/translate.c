@@ -1,7 +1,10 @@
 #include "translate.h"
 #include "check/check.h"
+#include "faults.h"
 #include "home.h"
+#include "prover.h"
 #include "report.h"
+#include "verdicts.h"
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -13,33 +16,23 @@ enum { LARGEST_STACK = 512 << 20, SMALLEST_STACK = 8 << 20 };
 
 typedef struct {
   Arena *arena;
+  const Options *options;
+  ProgramAction *action;
+  const char *std_folder;
   Diags *diags;
-  const char *file, *std_folder;
-  CompileOptions options;
   Text *out;
+  bool has_succeeded;
 } Translation;
 
-static void translate_report_missing_main(const Translation *translation, const Program *program) {
-  Span start = {0};
-  VEC_EACH (i, program->sources) {
-    const Source *source = program->sources.items[i];
-    if (strcmp(source->path, translation->file) == 0) start.source = source;
-  }
-  Diag *diag = diag_error(translation->diags, start, "this program has no `main` function");
-  diag_hint(diag, "a program starts at `fn main() { ... }`");
-}
-
 static void *translate_on_thread(void *argument) {
-  const Translation *translation = argument;
+  Translation *translation = argument;
+  Arena *arena = translation->arena;
   Diags *diags = translation->diags;
   const Program *program =
-      check_program(translation->arena, diags, translation->file, translation->std_folder);
-  if (diag_error_count(diags) > 0) return NULL;
-  if (!program->main && translation->options.goal != COMPILE_CHECK) {
-    translate_report_missing_main(translation, program);
-    return NULL;
-  }
-  compile_program(translation->arena, diags, program, translation->options, translation->out);
+      check_program(arena, diags, translation->options->file, translation->std_folder);
+  translation->has_succeeded =
+      diag_error_count(diags) == 0 &&
+      translation->action(arena, translation->options, program, diags, translation->out);
   return NULL;
 }
 
@@ -61,27 +54,76 @@ static bool translate_with_large_stack(Translation *translation) {
   return true;
 }
 
-bool translate_file(Arena *arena, const Options *options, CompileGoal goal, Text *out) {
+bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Text *out) {
   const char *home = home_find(arena);
   if (!home) return false;
-  const char *verify_ir = getenv("WITHY_VERIFY_IR");
   Translation translation = {
-      .arena = arena,
-      .diags = diag_list_new(arena),
-      .file = options->file,
-      .std_folder = arena_format(arena, "%s/std", home),
-      .options = {.goal = goal,
-                  .is_release = options->is_release,
-                  .verify_ir = verify_ir && strcmp(verify_ir, "1") == 0},
-      .out = out,
-  };
-#ifdef WITHY_WITNESS
-  translation.options.ignores_trace_kinds = true;
-#endif
+      arena,     options, action, arena_format(arena, "%s/std", home), diag_list_new(arena),
+      .out = out};
   if (!translate_with_large_stack(&translation)) return false;
 
   Text messages = {.arena = arena};
   diag_render(translation.diags, &messages);
   if (messages.length > 0) fwrite(messages.bytes, 1, messages.length, stderr);
-  return diag_error_count(translation.diags) == 0;
+  return translation.has_succeeded && diag_error_count(translation.diags) == 0;
+}
+
+// Null if a contract is not proved, or if there is no solver.
+static const Proofs *translate_prove(Arena *arena, const Options *options, const Program *program,
+                                     Diags *diags) {
+  VerifyReport report;
+  if (!prover_run(arena, options, program, &report)) return NULL;
+  VEC_EACH (i, report.obligations) {
+    const Obligation *obligation = report.obligations.items[i];
+    if (obligation->verdict != VERDICT_PROVED && !obligation->stays_at_run_time)
+      verdicts_add_error(arena, diags, obligation);
+  }
+  Text summary = {.arena = arena};
+  verdicts_summarise(&report, &summary);
+  if (report.trusted.count > 0 && diag_error_count(diags) == 0)
+    fputs(text_string(&summary), stderr);
+  return diag_error_count(diags) == 0 ? verify_proofs(arena, &report) : NULL;
+}
+
+static bool translate_is_set(const char *variable) {
+  const char *value = getenv(variable);
+  return value && strcmp(value, "1") == 0;
+}
+
+static bool translate_compile(Arena *arena, const Options *options, const Program *program,
+                              Diags *diags, Text *out) {
+  static const CompileGoal goals[] = {[STAGE_NONE] = COMPILE_CHECK,
+                                      [STAGE_C] = COMPILE_C,
+                                      [STAGE_IR] = COMPILE_IR,
+                                      [STAGE_SELECTORS] = COMPILE_SELECTORS};
+  if (!program->main && options->emit != STAGE_NONE) {
+    Diag *diag = diag_error(diags, (Span){.source = program->main_source},
+                            "this program has no `main` function");
+    diag_hint(diag, "a program starts at `fn main() { ... }`");
+    return false;
+  }
+  LowerOptions lowering = {.checks_contracts = !options->is_release && !options->is_verified,
+                           .checks_library = translate_is_set("WITHY_CHECK_LIBRARY"),
+                           .ignores_trace_kinds = faults_has("no-trace-kinds")};
+  if (options->is_verified) lowering.proofs = translate_prove(arena, options, program, diags);
+  if (options->is_verified && !lowering.proofs) return false;
+  compile_program(
+      arena, diags, program,
+      (CompileOptions){goals[options->emit], lowering, translate_is_set("WITHY_VERIFY_IR")}, out);
+  return true;
+}
+
+static bool translate_print_goals(Arena *arena, const Options *options, const Program *program,
+                                  Diags *diags, Text *out) {
+  (void)diags;
+  verify_print(arena, program, prover_options(),
+               options->emit == STAGE_SMT ? VERIFY_STAGE_SMT : VERIFY_STAGE_STEPS, out);
+  return true;
+}
+
+bool translate_file(Arena *arena, const Options *options, Stage stage, Text *out) {
+  Options staged = *options;
+  staged.emit = stage;
+  return translate_with(arena, &staged,
+                        stage >= STAGE_STEPS ? translate_print_goals : translate_compile, out);
 }

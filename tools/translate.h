@@ -3,7 +3,13 @@
 #define WITHY_TOOLS_TRANSLATE_H
 #include "options.h"
 
-// Appends what `goal` asks for to `out`. Returns false if there was an error.
-bool translate_file(Arena *arena, const Options *options, CompileGoal goal, Text *out);
+// What is done with a program that has no errors. It fails by returning false or by adding one.
+typedef bool ProgramAction(Arena *arena, const Options *options, const Program *program,
+                           Diags *diags, Text *out);
+
+// These two return false if there was an error.
+bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Text *out);
+// Appends the stage to `out`. STAGE_NONE only finds the errors.
+bool translate_file(Arena *arena, const Options *options, Stage stage, Text *out);
 
 #endif

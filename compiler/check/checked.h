@@ -181,6 +181,7 @@ struct Function {
   Expr *body;         // null for an intrinsic, a native, and a trait method with no default
   const char *symbol; // native
   bool is_impure;     // `@impure`: a native or an intrinsic that does input or output
+  bool is_total;      // `@total`: library code that does not itself panic
   bool is_inplace;    // `@inplace`
   bool is_inline;     // `@inline`: always inlined, so that its result may borrow from an argument
   bool is_noinline;   // `@noinline`
@@ -430,7 +431,8 @@ struct Expr {
 
 typedef struct {
   VEC(const Source *) sources; // every file that was read
-  FunctionVec functions;       // all of them: members, constants, nested functions and tests too
+  const Source *main_source;
+  FunctionVec functions; // all of them: members, constants, nested functions and tests too
   VEC(TypeDecl *) decls;
   Function *main; // null if the main file has none
   TypeDecl *scalars[SCALAR_CHAR + 1];

@@ -22,6 +22,7 @@ static void read_file(Checker *checker, Module *module, const char *path, Span a
   }
   source->is_std = module->is_std;
   VEC_PUSH(checker->arena, &checker->program->sources, source);
+  if (module == checker->main) checker->program->main_source = source;
   const AstModule *tree = parse_module(checker->arena, checker->diags, &checker->names, source);
   checker->has_syntax_errors |= tree->has_errors;
   VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);

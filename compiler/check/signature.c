@@ -62,6 +62,8 @@ static bool read_library_attribute(Function *function, const AstAttribute *attri
     function->kind = FUNCTION_INTRINSIC;
   } else if (is_named(attribute, "impure")) {
     function->is_impure = true;
+  } else if (is_named(attribute, "total")) {
+    function->is_total = true;
   } else if (is_named(attribute, "private")) {
     function->info->is_private = true;
   } else if (is_named(attribute, "native") && arguments->count == 1 &&

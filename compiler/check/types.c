@@ -203,3 +203,13 @@ const char *types_describe(Arena *arena, Type *type) {
   if (infer_is_open(type, VARIABLE_FLOAT)) return "a float";
   return arena_format(arena, "`%s`", types_show(arena, type));
 }
+
+const char *types_operator_trait(Operator op) {
+  static const char *const TRAITS[OPERATOR_NOT + 1] = {
+      [OPERATOR_ADD] = "Add",         [OPERATOR_SUBTRACT] = "Sub",   [OPERATOR_MULTIPLY] = "Mul",
+      [OPERATOR_DIVIDE] = "Div",      [OPERATOR_REMAINDER] = "Rem",  [OPERATOR_BIT_AND] = "BitAnd",
+      [OPERATOR_BIT_OR] = "BitOr",    [OPERATOR_BIT_XOR] = "BitXor", [OPERATOR_SHIFT_LEFT] = "Shl",
+      [OPERATOR_SHIFT_RIGHT] = "Shr", [OPERATOR_NEGATE] = "Neg",     [OPERATOR_NOT] = "Not",
+  };
+  return TRAITS[op];
+}

@@ -45,6 +45,8 @@ typedef struct {
   __int128 low, high;
 } ScalarLimits;
 ScalarLimits types_limits(ScalarKind scalar);
+// The name of the prelude's trait that gives a type this operator. Null if there is none.
+const char *types_operator_trait(Operator op);
 
 // As a programmer writes it, with `_` for what is unknown. A very long type is cut short.
 const char *types_show(Arena *arena, Type *type);

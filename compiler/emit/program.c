@@ -66,13 +66,15 @@ static void emit_drop_wrapper(Emitter *emitter) {
   text_add(emitter->out, "\n");
 }
 
-static void emit_sites(Emitter *emitter) {
+static void emit_sites(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static const wy_site sites[] =");
   emit_line(emitter, "{0},");
   VEC_EACH (i, emitter->sites) {
     const IrSite *site = emitter->sites.items[i];
     const Source *source = site->span.source;
     Position position = source_position(source, site->span.start);
+    if (program->locates_by_offsets)
+      position = (Position){site->span.start + 1, site->span.end + 1};
     emit_line(emitter, "{%s, %s, %u, %u, %u, %s},", emit_string(emitter, source->path),
               emit_string(emitter, site->function), position.line, position.column,
               emit_site_number(emitter, site->inlined_at), source->is_std ? "true" : "false");
@@ -155,7 +157,7 @@ void emit_program(const IrProgram *program, Text *out) {
   VEC_EACH (i, program->initialisers) emit_initialiser(&emitter, program->initialisers.items[i]);
   emit_kinds(&emitter, program);
   if (emitter.drops_wrappers) emit_drop_wrapper(&emitter);
-  emit_sites(&emitter);
+  emit_sites(&emitter, program);
   emit_calls(&emitter);
   emit_actor_types(&emitter, program);
   emit_main(&emitter, program);

@@ -47,7 +47,7 @@ IrValue *ir_add_result(IrProgram *program, IrInstruction *instruction, IrType ty
 }
 
 IrSite *ir_site(IrProgram *program, Span span, const char *function, IrSite *inlined_at) {
-  uintptr_t key[] = {(uintptr_t)span.source, span.start, (uintptr_t)function,
+  uintptr_t key[] = {(uintptr_t)span.source, span.start, span.end, (uintptr_t)function,
                      (uintptr_t)inlined_at};
   IrSite *site = table_get(&program->sites, key, sizeof key);
   if (site) return site;

@@ -288,6 +288,7 @@ typedef struct {
   int32_t action_runner;    // the handler that runs what waited for a promise, or -1
   VEC(IrActor *) actors;
   uint32_t class_field_count;
+  bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column
   Table constants, sites, buffer_layouts;
 } IrProgram;
 

@@ -42,6 +42,7 @@ static void lower_written_body(Lowering *lowering, Instance instance) {
   const Function *function = instance.function;
   Lowerer lowerer = lower_begin(lowering, instance.target, instance.type_arguments);
   lowerer.function = function;
+  lowerer.keeps_requires = lowering->options.proofs && !instance.is_for_proved_calls;
   IrValues incoming = *ir_parameters(instance.target);
   LocalVec parameters = {0};
   VEC_EACH (i, function->parameters) {
@@ -115,12 +116,13 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
       .diags = diags,
       .ir = ir,
       .mono = {.ir = ir, .program = program, .ignores_trace_kinds = options.ignores_trace_kinds},
-      .checks_contracts = options.checks_contracts};
+      .options = options};
+  ir->locates_by_offsets = options.replayed_uses;
   if (program->main) ir->entry = lower_entry(&lowering, program->main);
   VEC_EACH (i, program->functions) {
     const Function *function = program->functions.items[i];
     if (is_checked_alone(function)) {
-      VEC_PUSH(arena, &ir->checked, lower_instance(&lowering, function, MONO_NO_TYPES));
+      VEC_PUSH(arena, &ir->checked, lower_proved_instance(&lowering, function, MONO_NO_TYPES));
     }
   }
   if (!lower_pending(&lowering)) return ir;

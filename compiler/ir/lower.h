@@ -3,11 +3,21 @@
 #define WITHY_IR_LOWER_H
 #include "base/diag.h"
 #include "check/checked.h"
+#include "check/proofs.h"
 #include "ir/ir.h"
 
 typedef struct {
-  bool checks_contracts;
-  bool ignores_trace_kinds; // see CompileOptions
+  bool checks_contracts; // else only `assert`
+  bool checks_library;   // the library's own contracts too, to test them
+  // For a verified build: the checks to leave out. `assume` stays, and so does `requires` wherever
+  // a call is not direct.
+  const Proofs *proofs;
+  // For the replay of a counterexample: the uses of a variable at which its invariant is due. A
+  // panic then locates itself by offsets.
+  const Proofs *replayed_uses;
+  // For a witness test: leaves trace kinds out of selectors, so that the two ends of a message
+  // differ.
+  bool ignores_trace_kinds;
 } LowerOptions;
 
 // The result is of no use if this adds an error to `diags`.

@@ -203,7 +203,7 @@ static void start_actor(Lowerer *lowerer, const SpawnedActor *spawned, IrValue *
                         IrValues fields) {
   MonoType *type = spawned->type;
   store_fields(lowerer, type, self, fields);
-  if (type->decl->invariants.count && lowerer->lowering->checks_contracts) {
+  if (type->decl->invariants.count && lower_checks_contract(lowerer, type->decl->span)) {
     IrSelector *selector = invariants_entry(lowerer->lowering, spawned);
     lower_runtime_call(lowerer, "wy_set_invariants", IR_VALUES(&selector->number));
   }

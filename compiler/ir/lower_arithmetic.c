@@ -3,19 +3,10 @@
 
 enum { FIRST_SURROGATE = 0xD800, LAST_SURROGATE = 0xDFFF, LAST_CHARACTER = 0x10FFFF };
 
-const char *lower_operator_trait(Operator op) {
-  static const char *const TRAITS[OPERATOR_NOT + 1] = {
-      [OPERATOR_ADD] = "Add",         [OPERATOR_SUBTRACT] = "Sub",   [OPERATOR_MULTIPLY] = "Mul",
-      [OPERATOR_DIVIDE] = "Div",      [OPERATOR_REMAINDER] = "Rem",  [OPERATOR_BIT_AND] = "BitAnd",
-      [OPERATOR_BIT_OR] = "BitOr",    [OPERATOR_BIT_XOR] = "BitXor", [OPERATOR_SHIFT_LEFT] = "Shl",
-      [OPERATOR_SHIFT_RIGHT] = "Shr", [OPERATOR_NEGATE] = "Neg",     [OPERATOR_NOT] = "Not",
-  };
-  return TRAITS[op];
-}
-
-static IrValue *checked(Lowerer *lowerer, IrOp checked_op, IrOp float_op, IrValue *left,
+static IrValue *checked(Lowerer *lowerer, IrOp checked_op, IrOp plain_op, IrValue *left,
                         IrValue *right) {
-  if (ir_is_float(left->type)) return ir_build_binary(&lowerer->builder, float_op, left, right);
+  if (ir_is_float(left->type) || lower_is_proved(lowerer, CHECK_OVERFLOW))
+    return ir_build_binary(&lowerer->builder, plain_op, left, right);
   return ir_build_value(&lowerer->builder, checked_op, left->type,
                         IR_VALUES(left, right, lower_blame(lowerer)));
 }
@@ -27,10 +18,10 @@ static IrValue *equals(Lowerer *lowerer, IrValue *value, __int128 constant) {
 
 static IrValue *divide(Lowerer *lowerer, IrOp op, IrValue *left, IrValue *right) {
   IrBuilder *builder = &lowerer->builder;
-  if (!ir_is_float(left->type)) {
+  if (!ir_is_float(left->type) && !lower_is_proved(lowerer, CHECK_DIVISION)) {
     lower_check(lowerer, ir_build_not(builder, equals(lowerer, right, 0)), "division by zero");
   }
-  if (ir_is_signed(left->type)) {
+  if (ir_is_signed(left->type) && !lower_is_proved(lowerer, CHECK_OVERFLOW)) {
     IrValue *is_lowest = equals(lowerer, left, ir_type_min(left->type));
     IrValue *overflows = ir_build_binary(builder, IR_AND, is_lowest, equals(lowerer, right, -1));
     lower_check(lowerer, ir_build_not(builder, overflows), "integer overflow in a division");
@@ -42,7 +33,9 @@ static IrValue *shift(Lowerer *lowerer, IrOp op, IrValue *value, IrValue *count)
   IrBuilder *builder = &lowerer->builder;
   IrValue *bits = ir_build_convert(builder, IR_U64, count);
   IrValue *width = ir_integer(lowerer->ir, IR_U64, (__int128)8 * ir_type_size(value->type));
-  lower_check(lowerer, ir_build_binary(builder, IR_LESS, bits, width), "shift count out of range");
+  if (!lower_is_proved(lowerer, CHECK_OVERFLOW))
+    lower_check(lowerer, ir_build_binary(builder, IR_LESS, bits, width),
+                "shift count out of range");
   return ir_build_binary(builder, op, value, bits);
 }
 
@@ -141,6 +134,7 @@ static IrValue *float_fits(Lowerer *lowerer, IrValue *value, IrType to) {
 IrValue *lower_convert(Lowerer *lowerer, IrValue *value, MonoType *to) {
   IrBuilder *builder = &lowerer->builder;
   IrType leaf = mono_shape(lowerer->mono, to)->leaves.items[0];
+  if (lower_is_proved(lowerer, CHECK_CONVERSION)) return ir_build_convert(builder, leaf, value);
   if (!ir_is_float(leaf) && leaf != value->type) {
     IrValue *fits = ir_is_float(value->type)
                         ? float_fits(lowerer, value, leaf)

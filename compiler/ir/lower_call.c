@@ -1,5 +1,6 @@
 // lower_call.c: arguments, instances of generic functions, and the choice of a trait's method.
 #include "ir/lower_place.h"
+#include <string.h>
 
 Signature lower_signature(Lowering *lowering, const Function *function, MonoTypes type_arguments) {
   Signature signature = {.result = mono_type(&lowering->mono, function->result, type_arguments)};
@@ -53,8 +54,10 @@ static const char *qualified_name(Lowering *lowering, const Function *function) 
   return arena_format(lowering->arena, "%s.%s", function->owner->name, function->name);
 }
 
-IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTypes type_arguments) {
-  Key key = lower_key(lowering, function, type_arguments);
+static IrFunction *instance_for(Lowering *lowering, const Function *function,
+                                MonoTypes type_arguments, bool is_for_proved_calls) {
+  Key key = lower_key(lowering, is_for_proved_calls ? (const void *)&function->requires : function,
+                      type_arguments);
   IrFunction *target = table_get(&lowering->instances, key.bytes, key.size);
   if (target) return target;
   const char *name = qualified_name(lowering, function);
@@ -70,11 +73,20 @@ IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTyp
   } else {
     lower_declare(lowering, target, lower_signature(lowering, function, type_arguments));
   }
-  Instance instance = {function, {0}, target};
+  Instance instance = {function, {0}, target, is_for_proved_calls};
   VEC_EACH (i, type_arguments)
     VEC_PUSH(lowering->arena, &instance.type_arguments, type_arguments.items[i]);
   VEC_PUSH(lowering->arena, &lowering->pending, instance);
   return target;
+}
+
+IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTypes type_arguments) {
+  return instance_for(lowering, function, type_arguments, false);
+}
+
+IrFunction *lower_proved_instance(Lowering *lowering, const Function *function,
+                                  MonoTypes type_arguments) {
+  return instance_for(lowering, function, type_arguments, lowering->options.proofs);
 }
 
 IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues arguments) {
@@ -208,6 +220,7 @@ static Operands evaluate_operands(Lowerer *lowerer, ArgumentVec arguments, uint3
     const Argument *argument = &arguments.items[i];
     operands.is_given[argument->position] = true;
     if (argument->is_inout) {
+      lower_replay_use(lowerer, argument->value);
       VEC_PUSH(lowerer->arena, &operands.paths, lower_path(lowerer, argument->value));
     } else {
       operands.values[argument->position] = lower_expr(lowerer, argument->value);
@@ -270,6 +283,39 @@ IrValues lower_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_argu
                                 : IR_NO_VALUES;
 }
 
+static bool is_library_method(const Function *function, const char *owner, const char *name) {
+  return function->span.source->is_std && function->owner &&
+         strcmp(function->owner->name, owner) == 0 && strcmp(function->name, name) == 0;
+}
+
+static bool unwraps(const Function *function) {
+  return is_library_method(function, "Option", "unwrap") ||
+         is_library_method(function, "Option", "expect") ||
+         is_library_method(function, "Result", "unwrap") ||
+         is_library_method(function, "Result", "expect");
+}
+
+// A direct call, without the callee's checks that are proved of it.
+static IrValues invoke_directly(Lowerer *lowerer, const Function *function,
+                                MonoTypes type_arguments, IrValues arguments) {
+  bool is_of_trait = function->owner && function->owner->kind == DECL_TRAIT;
+  if (!function->span.source->is_std && !is_of_trait && lower_is_proved(lowerer, CHECK_REQUIRES)) {
+    return lower_call_with_blame(
+        lowerer, lower_proved_instance(lowerer->lowering, function, type_arguments), arguments);
+  }
+  if (lower_is_proved(lowerer, CHECK_INDEX) && is_library_method(function, "Array", "swap"))
+    function = mono_prelude_function(lowerer->mono, "array_swap");
+  if (lower_is_proved(lowerer, CHECK_UNWRAP) && unwraps(function)) {
+    MonoType *type = mono_named(lowerer->mono, function->owner, type_arguments);
+    uint32_t variant = mono_is_prelude(lowerer->mono, type, "Option") ? OPTION_SOME : RESULT_OK;
+    return lower_unpack(lowerer, type, variant,
+                        ir_values_slice(arguments, 0, lower_leaf_count(lowerer, type)));
+  }
+  bool only_panics = function->span.source->is_std && function->result->kind == TYPE_NEVER;
+  if (only_panics && lower_is_proved(lowerer, CHECK_PANIC)) return IR_NO_VALUES;
+  return lower_invoke(lowerer, function, type_arguments, arguments);
+}
+
 static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
   const Function *function = expr->call.callee.function;
   if (function->kind == FUNCTION_LEMMA) return IR_NO_VALUES;
@@ -278,7 +324,7 @@ static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
   Operands operands = evaluate_arguments(lowerer, expr, type_arguments);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   IrValues arguments = pass_operands(lowerer, &operands, expr->call.arguments);
-  IrValues results = lower_invoke(lowerer, function, type_arguments, arguments);
+  IrValues results = invoke_directly(lowerer, function, type_arguments, arguments);
   MonoType *type = mono_type(lowerer->mono, function->result, type_arguments);
   if (type->kind == TYPE_NEVER) ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
   return take_back_operands(lowerer, &operands, type, results);

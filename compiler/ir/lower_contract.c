@@ -8,6 +8,11 @@ typedef struct {
   bool can_evaluate;
 } Evaluation;
 
+bool lower_checks_contract(const Lowerer *lowerer, Span span) {
+  const LowerOptions *options = &lowerer->lowering->options;
+  return span.source->is_std ? options->checks_library : options->checks_contracts;
+}
+
 static bool is_endless(const Expr *quantifier) {
   VEC_EACH (i, quantifier->quantifier.binders) {
     const Binder *binder = &quantifier->quantifier.binders.items[i];
@@ -95,20 +100,26 @@ static void check_claim(Lowerer *lowerer, IrValue *holds, const char *keyword, S
   lowerer->builder.site = outer;
 }
 
+static void check_clause(Lowerer *lowerer, const Expr *clause, const char *keyword,
+                         IrValue *blame) {
+  check_claim(lowerer, evaluate_claim(lowerer, clause), keyword, clause->span, blame);
+}
+
 void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame) {
-  if (!lowerer->lowering->checks_contracts) return;
   VEC_EACH (i, clauses) {
-    const Expr *clause = clauses.items[i];
-    check_claim(lowerer, evaluate_claim(lowerer, clause), keyword, clause->span, blame);
+    if (lower_checks_contract(lowerer, clauses.items[i]->span))
+      check_clause(lowerer, clauses.items[i], keyword, blame);
   }
 }
 
+// Proofs rest on an `assume`, so a verified build checks as much of it as can be evaluated.
 void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   if (expr->kind == EXPR_ASSUME) {
-    Expr *claim = expr->operand;
-    lower_clauses(lowerer, (ExprVec){&claim, 1, 0}, "assume", lower_blame(lowerer));
+    if (lowerer->lowering->options.proofs || lower_checks_contract(lowerer, expr->span))
+      check_clause(lowerer, expr->operand, "assume", lower_blame(lowerer));
     return;
   }
+  if (lower_is_proved(lowerer, CHECK_ASSERT)) return;
   const Expr *claim = expr->assertion.condition;
   IrValue *holds = evaluate_claim(lowerer, claim);
   if (!expr->assertion.message) {
@@ -127,8 +138,23 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   lower_finish_join(lowerer, &passed);
 }
 
+// The body's checks are gone on the strength of this clause, and no proof stands behind the call.
+static void keep_requires(Lowerer *lowerer, const Expr *clause) {
+  if (!lower_can_evaluate(lowerer, clause)) {
+    Diag *diag = diag_error(lowerer->lowering->diags, clause->span,
+                            "a verified build must check this `requires`, and cannot evaluate it");
+    diag_label(diag, lowerer->function->span,
+               "this is called through a function value, a trait or a message");
+    diag_hint(diag, "call the function directly, or give each quantified variable a range");
+  }
+  check_clause(lowerer, clause, "requires", lowerer->caller_blame);
+}
+
 static void enter_contract(Lowerer *lowerer, const Function *contract, IrValues result) {
   (void)result;
+  if (lowerer->keeps_requires && !contract->span.source->is_std) {
+    VEC_EACH (i, contract->requires) keep_requires(lowerer, contract->requires.items[i]);
+  }
   lower_clauses(lowerer, contract->requires, "requires", lowerer->caller_blame);
   lower_prepare_olds(lowerer, contract);
 }
@@ -182,7 +208,7 @@ void lower_function_entry(Lowerer *lowerer) {
 }
 
 void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
-  if (!lowerer->lowering->checks_contracts) return;
+  if (!type->decl->invariants.count || !lower_checks_contract(lowerer, type->decl->span)) return;
   MonoTypes outer = lowerer->type_arguments;
   const Function *outer_function = lowerer->function;
   lowerer->type_arguments = type->arguments;
@@ -197,6 +223,15 @@ void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
   }
   lowerer->function = outer_function;
   lowerer->type_arguments = outer;
+}
+
+void lower_replay_use(Lowerer *lowerer, const Expr *use) {
+  const Proofs *due = lowerer->lowering->options.replayed_uses;
+  if (!due || use->kind != EXPR_LOCAL || !use->local->is_mutable ||
+      !proofs_cover(due, CHECK_INVARIANT, use->span))
+    return;
+  lower_type_invariants(lowerer, lower_type(lowerer, use->type),
+                        lower_read_local(lowerer, use->local));
 }
 
 static void find_class_write(void *context, Expr *expr) {
@@ -233,8 +268,9 @@ void lower_function_exit(Lowerer *lowerer, IrValues result) {
 
 IrValues lower_measures(Lowerer *lowerer, ExprVec measures) {
   IrValues values = {0};
-  if (!lowerer->lowering->checks_contracts || !lower_is_live(lowerer)) return values;
+  if (!lower_is_live(lowerer)) return values;
   VEC_EACH (i, measures) {
+    if (!lower_checks_contract(lowerer, measures.items[i]->span)) return values;
     MonoType *type = lower_type(lowerer, measures.items[i]->type);
     if (!mono_is(type, DECL_SCALAR) || type->decl->scalar > SCALAR_U64) return values;
     if (!lower_can_evaluate(lowerer, measures.items[i])) return values;

@@ -51,7 +51,7 @@ static void push_cleanup(Lowerer *lowerer, Cleanup cleanup) {
 }
 
 static bool is_skipped_ghost(Lowerer *lowerer, const Expr *value) {
-  return !lowerer->lowering->checks_contracts || !lower_can_evaluate(lowerer, value);
+  return !lower_checks_contract(lowerer, value->span) || !lower_can_evaluate(lowerer, value);
 }
 
 static void lower_let(Lowerer *lowerer, const Expr *let) {

@@ -59,7 +59,7 @@ static IrValues hash_leaf(Lowerer *lowerer, IrValue *leaf, IrValues state) {
 
 static IrValues apply_operator(Lowerer *lowerer, const Function *method, IrValues arguments) {
   for (Operator op = 0; op <= OPERATOR_NOT; op++) {
-    const char *trait = lower_operator_trait(op);
+    const char *trait = types_operator_trait(op);
     if (trait && belongs_to(lowerer, method, trait)) {
       return lower_one(lowerer,
                        lower_arithmetic(lowerer, op, arguments.items[0], VEC_LAST(arguments)));

@@ -66,7 +66,7 @@ static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
       expr->kind == EXPR_BINARY ? exact_big(lowerer, expr->operation.right) : IR_NO_VALUES;
   MonoTypes type_arguments = MONO_TYPES(big, big);
   if (op != OPERATOR_MULTIPLY && op != OPERATOR_DIVIDE) type_arguments.count = 1;
-  return lower_invoke_trait(lowerer, lower_operator_trait(op), type_arguments, left, right);
+  return lower_invoke_trait(lowerer, types_operator_trait(op), type_arguments, left, right);
 }
 
 IrValue *lower_exact_comparison(Lowerer *lowerer, const Expr *expr) {

@@ -112,7 +112,7 @@ static IrValues lower_slice_read(Lowerer *lowerer, const Expr *expr, MonoType *t
   IrValue *length = array.items[ARRAY_LENGTH];
   if (!low) low = lower_int(lowerer, 0);
   if (!high) high = length;
-  ir_build(&lowerer->builder, IR_CHECK_SLICE, IR_VALUES(low, high, length, lower_blame(lowerer)));
+  lower_check_slice(lowerer, low, high, length);
   return lower_slice(lowerer, type->arguments.items[0], array, low, high);
 }
 
@@ -141,7 +141,7 @@ static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type
   case EXPR_INTEGER:
   case EXPR_FLOAT: return lower_number(lowerer, expr, type);
   case EXPR_STRING: return lower_string(lowerer, expr->string.bytes, expr->string.length);
-  case EXPR_LOCAL: return lower_read_local(lowerer, expr->local);
+  case EXPR_LOCAL: lower_replay_use(lowerer, expr); return lower_read_local(lowerer, expr->local);
   case EXPR_CONSTANT: return lower_constant(lowerer, &expr->callee);
   case EXPR_FUNCTION: return lower_function_value(lowerer, expr);
   case EXPR_TUPLE:

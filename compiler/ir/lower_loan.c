@@ -64,8 +64,7 @@ static void enter_array(Lowerer *lowerer, Loan *loan, const Step *step) {
     return;
   }
   IrValue *high = step->high ? step->high : window[ARRAY_LENGTH];
-  ir_build(builder, IR_CHECK_SLICE,
-           IR_VALUES(low, high, window[ARRAY_LENGTH], lower_blame(lowerer)));
+  lower_check_slice(lowerer, low, high, window[ARRAY_LENGTH]);
   narrow_extent(lowerer, loan, low, high);
   window[ARRAY_OFFSET] = lower_element_offset(lowerer, elements, window[ARRAY_OFFSET], low);
   window[ARRAY_LENGTH] = ir_build_binary(builder, IR_SUBTRACT, high, low);
@@ -187,11 +186,12 @@ static void close_window(Lowerer *lowerer, const Loan *loan, IrValues array) {
 // A type's own methods may break its invariant for a while; anyone else's write is checked at once.
 static void check_invariants_along(Lowerer *lowerer, const Path *path) {
   const Function *function = lowerer->function;
-  for (uint32_t i = path->steps.count; lowerer->lowering->checks_contracts && i-- > 0;) {
+  for (uint32_t i = path->steps.count; i-- > 0;) {
     MonoType *type = path->steps.items[i].from;
     if (type->kind != TYPE_NAMED || !type->decl->invariants.count) continue;
     bool is_own = function && function->owner == type->decl;
-    if (!is_own) lower_type_invariants(lowerer, type, lower_read_prefix(lowerer, path, i));
+    if (!is_own && lower_checks_contract(lowerer, type->decl->span))
+      lower_type_invariants(lowerer, type, lower_read_prefix(lowerer, path, i));
   }
 }
 

@@ -171,13 +171,14 @@ static void prepare_claim(Entry *entry, Expr *claim) {
 }
 
 void lower_prepare_olds(Lowerer *lowerer, const Function *contract) {
+  if (contract->span.source->is_std && !lower_checks_contract(lowerer, contract->span)) return;
   VEC_EACH (i, contract->parameters) {
     const Local *local = contract->parameters.items[i].local;
     if (local->is_inout) remember(lowerer, local, lower_read_local(lowerer, local));
   }
   Entry entry = {.lowerer = lowerer};
   if (contract == lowerer->function) prepare_uncertain(&entry, contract->body);
-  if (!lowerer->lowering->checks_contracts) return;
+  if (!lower_checks_contract(lowerer, contract->span)) return;
   VEC_EACH (i, contract->ensures) prepare_claim(&entry, contract->ensures.items[i]);
 }
 

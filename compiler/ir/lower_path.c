@@ -86,7 +86,7 @@ static IrValues read_step(Lowerer *lowerer, const Step *step, IrValues value) {
   }
   IrValue *low = step->low ? step->low : lower_int(lowerer, 0);
   IrValue *high = step->high ? step->high : length;
-  ir_build(&lowerer->builder, IR_CHECK_SLICE, IR_VALUES(low, high, length, lower_blame(lowerer)));
+  lower_check_slice(lowerer, low, high, length);
   return lower_slice(lowerer, element, value, low, high);
 }
 

@@ -72,6 +72,11 @@ void lower_check(Lowerer *lowerer, IrValue *holds, const char *message) {
   ir_build(&lowerer->builder, IR_CHECK, IR_VALUES(holds, lower_blame(lowerer)))->text = message;
 }
 
+bool lower_is_proved(const Lowerer *lowerer, CheckKind kind) {
+  const Proofs *proofs = lowerer->lowering->options.proofs;
+  return proofs && !lowerer->is_std && proofs_cover(proofs, kind, lowerer->builder.site->span);
+}
+
 static Binding *add_binding(Lowerer *lowerer, const void *key) {
   Binding *binding = ARENA_NEW(lowerer->arena, Binding);
   if (key) table_put_pointer(lowerer->arena, &lowerer->bindings, key, binding);

@@ -210,7 +210,13 @@ IrValues lower_element(Lowerer *lowerer, MonoType *element, IrValues array, IrVa
 }
 
 void lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length) {
+  if (lower_is_proved(lowerer, CHECK_INDEX)) return;
   ir_build(&lowerer->builder, IR_CHECK_INDEX, IR_VALUES(index, length, lower_blame(lowerer)));
+}
+
+void lower_check_slice(Lowerer *lowerer, IrValue *low, IrValue *high, IrValue *length) {
+  if (lower_is_proved(lowerer, CHECK_INDEX)) return;
+  ir_build(&lowerer->builder, IR_CHECK_SLICE, IR_VALUES(low, high, length, lower_blame(lowerer)));
 }
 
 IrValue *lower_element_offset(Lowerer *lowerer, const IrLayout *elements, IrValue *offset,

@@ -11,7 +11,9 @@
 #define WITHY_IR_LOWERER_H
 #include "base/diag.h"
 #include "base/invariant.h"
+#include "check/types.h"
 #include "ir/build.h"
+#include "ir/lower.h"
 #include "ir/mono.h"
 
 typedef struct Dispatcher Dispatcher;
@@ -25,6 +27,7 @@ typedef struct {
   const Function *function; // with no body, a trait's method that is to be derived
   MonoTypes type_arguments;
   IrFunction *target;
+  bool is_for_proved_calls;
 } Instance;
 
 typedef struct {
@@ -32,7 +35,7 @@ typedef struct {
   Diags *diags;
   IrProgram *ir;
   Mono mono;
-  bool checks_contracts;
+  LowerOptions options;
   Table instances;
   VEC(Instance) pending;
   Table dispatchers, function_values, box_layouts, object_types;
@@ -90,6 +93,7 @@ typedef struct {
   const Cleanup *cleanups;
   Exit *on_return, *on_break, *on_continue;
   MonoType *result_type;
+  bool keeps_requires; // in a verified build
   bool in_contract;
   bool in_old;
   Table olds; // by Local its value on entry, and by Expr a part of an `old` that was evaluated then
@@ -135,6 +139,8 @@ IrValues lower_shift(IrValues *values, uint32_t count);
 void lower_move_to(Lowerer *lowerer, Span span);
 IrValue *lower_blame(Lowerer *lowerer);
 void lower_check(Lowerer *lowerer, IrValue *holds, const char *message);
+// Whether a verified build may leave out this kind of check at the present site.
+bool lower_is_proved(const Lowerer *lowerer, CheckKind kind);
 Binding *lower_bind_slots(Lowerer *lowerer, const void *key, IrValues leaves);
 Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves);
 void lower_bind_unavailable(Lowerer *lowerer, const void *key);
@@ -167,6 +173,7 @@ IrValues lower_array(Lowerer *lowerer, MonoType *element, IrValues leaves, uint3
 // With no bounds check.
 IrValues lower_element(Lowerer *lowerer, MonoType *element, IrValues array, IrValue *index);
 void lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length);
+void lower_check_slice(Lowerer *lowerer, IrValue *low, IrValue *high, IrValue *length);
 IrValue *lower_element_offset(Lowerer *lowerer, const IrLayout *elements, IrValue *offset,
                               IrValue *index);
 IrValues lower_view(Lowerer *lowerer, IrLayout *elements, IrValues array, IrValue *is_window);
@@ -192,8 +199,6 @@ IrValue *lower_compare(Lowerer *lowerer, Operator op, MonoType *type, IrValues l
                        IrValues right);
 IrValue *lower_convert(Lowerer *lowerer, IrValue *value, MonoType *to);
 IrValues lower_operation(Lowerer *lowerer, const Expr *expr);
-// Null if `op` has no trait.
-const char *lower_operator_trait(Operator op);
 
 // lower_control.c
 // Goes on where `condition` is true, and arrives at `otherwise` where it is not.
@@ -223,6 +228,9 @@ Key lower_key(Lowering *lowering, const void *subject, MonoTypes types);
 // `Self`, then the arguments with which it implements `trait`.
 MonoTypes lower_trait_arguments(Lowerer *lowerer, MonoType *self, const TypeDecl *trait);
 IrFunction *lower_instance(Lowering *lowering, const Function *function, MonoTypes type_arguments);
+// The same, but in a verified build it takes its `requires` for granted.
+IrFunction *lower_proved_instance(Lowering *lowering, const Function *function,
+                                  MonoTypes type_arguments);
 // What `Self` has in place of a trait's method or constant, with its type arguments; else null.
 const Function *lower_override(Lowerer *lowerer, const Function *member, MonoTypes *type_arguments);
 // The method that a type itself has for one of a trait's, or null.
@@ -289,6 +297,8 @@ IrValues lower_append_shown(Lowerer *lowerer, MonoType *type, IrValues out, IrVa
 void lower_derived_body(Lowering *lowering, Instance instance);
 
 // lower_contract.c
+// Whether this build checks a contract that is written here.
+bool lower_checks_contract(const Lowerer *lowerer, Span span);
 bool lower_can_evaluate(Lowerer *lowerer, const Expr *expr);
 // Panics unless each clause holds. The panic names the clause, or `blame` if that is not null.
 void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame);
@@ -296,6 +306,8 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr);
 void lower_function_entry(Lowerer *lowerer);
 void lower_function_exit(Lowerer *lowerer, IrValues result);
 void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value);
+// In a replay, checks the invariant of the variable that `use` names, if it is due there.
+void lower_replay_use(Lowerer *lowerer, const Expr *use);
 // The integer measures of a loop's `decreases`, or none if they are not checked.
 IrValues lower_measures(Lowerer *lowerer, ExprVec measures);
 void lower_check_decrease(Lowerer *lowerer, ExprVec measures, IrValues before);

@@ -30,7 +30,7 @@ typedef struct {
   Table types;
   uint32_t type_count;
   const MonoType *too_large; // the first type found with more than MONO_LEAF_LIMIT leaves
-  bool ignores_trace_kinds;  // see CompileOptions
+  bool ignores_trace_kinds;  // see LowerOptions
 } Mono;
 
 enum { MONO_LEAF_LIMIT = 1 << 14 };

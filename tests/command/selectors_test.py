@@ -48,7 +48,7 @@ UNRELATED_ACTORS = """
 class WitnessTest(CommandTest):
     def test_counts_balance_only_with_trace_kinds_in_selectors(self) -> None:
         self.write("a.wy", ISO_TO_VAL)
-        variables = {"WITHY_GC_VERIFY": "1"}
+        variables = {"WITHY_GC_VERIFY": "1", "WITHY_FAULT": "no-trace-kinds"}
         self.assert_prints(self.withy("run", "a.wy", variables=variables), "2\n")
         self.executable = self.build / "withy_witness"
         ran = self.withy("run", "a.wy", variables=variables).expect_status(1)

@@ -209,7 +209,8 @@ static void no_count_can_be_left_out_of_a_real_program(void **state) {
       fixture->arena, fixture->diags,
       WITHY_SOURCE_FOLDER "/tests/programs/reuse/hole_question_mark_exit.wy", WITHY_STD_FOLDER);
   assert_string_equal(fixture_take_report(fixture), "");
-  CompileOptions options = {.goal = COMPILE_IR, .verify_ir = true};
+  CompileOptions options = {
+      .goal = COMPILE_IR, .lowering.checks_contracts = true, .verify_ir = true};
   IrFunctions functions =
       ir_reachable(fixture->arena, compile_to_ir(fixture->arena, fixture->diags, program, options));
   uint32_t planted = 0;

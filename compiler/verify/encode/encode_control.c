@@ -1,0 +1,134 @@
+// encode_control.c: blocks, branches and forks.
+#include "verify/encode/encoder.h"
+
+Term *encode_logic(Encoder *encoder, const Expr *expr, Tail *tail) {
+  Logic *logic = encoder->logic;
+  Operator op = expr->operation.op;
+  Term *left = encode_as(encoder, expr->operation.left, logic->boolean);
+  Meeting done = encode_meeting(encoder);
+  State decided = encode_split(encoder, op == OPERATOR_OR ? term_not(logic, left) : left);
+  encode_arrive(encoder, &done, tail(encoder, expr->operation.right, logic->boolean));
+  encoder->state = decided;
+  encode_arrive(encoder, &done, term_bool(logic, op != OPERATOR_AND));
+  return encode_meet(encoder, &done, logic->boolean);
+}
+
+static void encode_let(Encoder *encoder, const Expr *let) {
+  bool was_ghost = encoder->mode.is_ghost;
+  encoder->mode.is_ghost |= let->let.is_ghost;
+  Term *value = encode_expr(encoder, let->let.value);
+  encoder->mode.is_ghost = was_ghost;
+  if (!encode_is_live(encoder)) return;
+  Term *matches = encode_pattern(encoder, let->let.pattern, value);
+  if (!let->let.otherwise) return;
+  State matched = encode_split(encoder, term_not(encoder->logic, matches));
+  encode_expr(encoder, let->let.otherwise);
+  encoder->state = matched;
+}
+
+Term *encode_block(Encoder *encoder, const Expr *expr, Tail *tail) {
+  if (encode_for_sequence(encoder, expr)) return NULL;
+  Frame *frame = encoder->frame;
+  const Duty *outer = frame->duties;
+  uint32_t slot_count = encoder->state.slots.count;
+  for (uint32_t i = 0; i < expr->block.statements.count && encode_is_live(encoder); i++) {
+    const Expr *statement = expr->block.statements.items[i];
+    if (statement->kind == EXPR_LET) {
+      encode_let(encoder, statement);
+    } else if (statement->kind == EXPR_DEFER) {
+      Duty duty = {.outer = frame->duties, .deferred = statement->operand};
+      frame->duties = arena_copy(encoder->arena, &duty, sizeof duty);
+    } else {
+      encode_expr(encoder, statement);
+    }
+  }
+  Term *value = NULL;
+  if (expr->block.value) value = tail(encoder, expr->block.value, encode_type(encoder, expr->type));
+  encode_run_duties(encoder, outer);
+  frame->duties = outer;
+  if (encoder->state.slots.count > slot_count) encoder->state.slots.count = slot_count;
+  return value;
+}
+
+Term *encode_if(Encoder *encoder, const Expr *expr, Tail *tail) {
+  Logic *logic = encoder->logic;
+  LogicType *type = encode_type(encoder, expr->type);
+  Term *condition = encode_as(encoder, expr->branch.condition, logic->boolean);
+  Meeting done = encode_meeting(encoder);
+  State otherwise = encode_split(encoder, condition);
+  encode_arrive(encoder, &done, tail(encoder, expr->branch.then, type));
+  encoder->state = otherwise;
+  encode_arrive(encoder, &done,
+                expr->branch.otherwise ? tail(encoder, expr->branch.otherwise, type)
+                                       : term_arbitrary(logic, type));
+  return encode_meet(encoder, &done, type);
+}
+
+static Term *arm_applies(Encoder *encoder, const Arm *arm, Term *subject) {
+  Logic *logic = encoder->logic;
+  Term *matches = encode_pattern(encoder, arm->pattern, subject);
+  if (!arm->guard) return matches;
+  Meeting done = encode_meeting(encoder);
+  State unmatched = encode_split(encoder, matches);
+  encode_arrive(encoder, &done, encode_as(encoder, arm->guard, logic->boolean));
+  encoder->state = unmatched;
+  encode_arrive(encoder, &done, term_bool(logic, false));
+  return encode_meet(encoder, &done, logic->boolean);
+}
+
+Term *encode_match(Encoder *encoder, const Expr *expr, Tail *tail) {
+  LogicType *type = encode_type(encoder, expr->type);
+  Term *subject = encode_expr(encoder, expr->match.subject);
+  Meeting done = encode_meeting(encoder);
+  for (uint32_t i = 0; i < expr->match.arms.count && encode_is_live(encoder); i++) {
+    const Arm *arm = &expr->match.arms.items[i];
+    Term *applies = arm_applies(encoder, arm, subject);
+    // The arms cover every value, so the last takes what is left.
+    bool is_last = i + 1 == expr->match.arms.count && !arm->guard;
+    State rest = encode_split(encoder, is_last ? term_bool(encoder->logic, true) : applies);
+    encode_arrive(encoder, &done, tail(encoder, arm->body, type));
+    encoder->state = rest;
+  }
+  return encode_meet(encoder, &done, type);
+}
+
+// A branch may run although the one before it has failed, so it gets none of that one's facts.
+Term *encode_fork(Encoder *encoder, const Expr *expr) {
+  Logic *logic = encoder->logic;
+  const Route *start = encoder->state.route;
+  Places *outer = encoder->lent_in_fork;
+  Places lent = {0};
+  Terms results = {0};
+  Term *all_finish = term_bool(logic, true);
+  VEC_EACH (i, expr->items) {
+    const Expr *branch = expr->items.items[i];
+    Term *runs = term_bool(logic, true);
+    if (encode_proves(encoder)) runs = encode_unknown(encoder, logic->boolean, "branch", NULL);
+    encode_narrow(encoder, runs);
+    const Route *inside = encoder->state.route;
+    State before = encode_save(encoder);
+    encoder->lent_in_fork =
+        branch->kind == EXPR_CALL || branch->kind == EXPR_CALL_VALUE ? &lent : NULL;
+    VEC_PUSH(encoder->arena, &results, encode_expr(encoder, branch));
+    all_finish = term_and(logic, all_finish, term_and(logic, runs, encode_since(encoder, inside)));
+    if (!encode_is_live(encoder)) encoder->state = before;
+    encoder->state.route = start;
+  }
+  encoder->lent_in_fork = outer;
+  encode_narrow(encoder, all_finish);
+  if (!encode_is_live(encoder) || expr->type->kind == TYPE_NEVER) return NULL;
+  return term_construct(logic, encode_type(encoder, expr->type), 0, results);
+}
+
+Term *encode_body(Encoder *encoder, const Expr *body, LogicType *result_type) {
+  Frame *frame = encoder->frame;
+  Way way = {encode_meeting(encoder), frame->duties};
+  Way *outer_way = frame->on_return;
+  LogicType *outer_type = frame->result_type;
+  frame->on_return = &way;
+  frame->result_type = result_type;
+  encode_leave(encoder, &way, encode_as(encoder, body, result_type));
+  frame->on_return = outer_way;
+  frame->result_type = outer_type;
+  return encode_meet(encoder, &way.meeting, result_type);
+}

@@ -1,0 +1,146 @@
+// encode_quantifier.c: `forall` and `exists`, over ranges, collections and types.
+#include "verify/encode/encoder.h"
+
+// A quantifier is read either as a term, or for one choice of fresh values.
+typedef struct {
+  Encoder *encoder;
+  bool is_term;
+  Term *within; // that the variables so far are in their ranges
+  bool is_inexact;
+} Binding;
+
+Term *encode_bound_variable(Encoder *encoder, LogicType *type) {
+  uint32_t index = encoder->bound.count;
+  if (index >= TERM_MAX_VARIABLES) {
+    encode_give_up(encoder, "it needs too many bound variables at once");
+    index = TERM_MAX_VARIABLES - 1;
+  }
+  Term *variable = term_variable(encoder->logic, type, index);
+  VEC_PUSH(encoder->arena, &encoder->bound, variable);
+  return variable;
+}
+
+static Term *new_variable(const Binding *binding, const Binder *binder, LogicType *type) {
+  if (binding->is_term) return encode_bound_variable(binding->encoder, type);
+  const char *name = binder->pattern->kind == PATTERN_BIND ? binder->pattern->local->name : "item";
+  return encode_unknown(binding->encoder, type, name, NULL);
+}
+
+static void restrict_to(Binding *binding, Term *condition) {
+  binding->within = term_and(binding->encoder->logic, binding->within, condition);
+  if (!binding->is_term) encode_narrow(binding->encoder, condition);
+}
+
+static Term *bind_in_range(Binding *binding, const Binder *binder, LogicType *type) {
+  Encoder *encoder = binding->encoder;
+  Logic *logic = encoder->logic;
+  Term *low = encode_as(encoder, binder->low, type);
+  Term *end =
+      binder->high ? encode_as(encoder, binder->high, type) : encode_limit(encoder, type, true);
+  Term *variable = new_variable(binding, binder, type);
+  bool has_end = binder->is_inclusive || !binder->high;
+  restrict_to(binding, term_and(logic, term_at_most(logic, low, variable),
+                                has_end ? term_at_most(logic, variable, end)
+                                        : term_less(logic, variable, end)));
+  return variable;
+}
+
+static Term *bind_in_collection(Binding *binding, const Binder *binder, LogicType *type) {
+  Encoder *encoder = binding->encoder;
+  Logic *logic = encoder->logic;
+  if (!encode_is_sequence(encoder, binder->start)) {
+    binding->is_inexact = true;
+    encode_bind(encoder, binder->iterator, encode_expr(encoder, binder->start));
+    if (!binding->is_term) encode_expr(encoder, binder->next);
+    return encode_havoc(encoder, type, "item", NULL);
+  }
+  const Sequence *sequence = encode_sequence(encoder, binder->start);
+  LogicType *key_type = encode_sequence_key_type(sequence);
+  if (key_type) {
+    Term *key = new_variable(binding, binder, key_type);
+    Term *is_present = NULL;
+    Term *item = encode_sequence_item_at_key(encoder, sequence, key, &is_present);
+    restrict_to(binding, term_and(logic, encode_valid(encoder, key_type, key), is_present));
+    return item;
+  }
+  Term *position = new_variable(binding, binder, logic->integer);
+  restrict_to(binding, term_within(logic, term_integer(logic, 0), position,
+                                   encode_sequence_length(sequence)));
+  return encode_sequence_item(encoder, sequence, position, type);
+}
+
+static bool is_reference(Logic *logic, const LogicType *type) {
+  (void)logic;
+  return type->sort_kind == SORT_REFERENCE;
+}
+
+static void bind_all(Binding *binding, const Expr *quantifier) {
+  Encoder *encoder = binding->encoder;
+  for (uint32_t i = 0; i < quantifier->quantifier.binders.count && encode_is_live(encoder); i++) {
+    const Binder *binder = &quantifier->quantifier.binders.items[i];
+    LogicType *type =
+        logic_type_of(encoder->logic, binder->pattern->type, encoder->frame->binder_types);
+    Term *item = NULL;
+    if (binder->low) {
+      item = bind_in_range(binding, binder, type);
+    } else if (binder->iterator) {
+      item = bind_in_collection(binding, binder, type);
+    } else {
+      // Which objects there are changes as the program runs.
+      binding->is_inexact |= logic_type_holds(encoder->logic, type, is_reference);
+      item = new_variable(binding, binder, type);
+      restrict_to(binding, encode_valid(encoder, type, item));
+    }
+    if (encode_is_live(encoder))
+      restrict_to(binding, encode_pattern(encoder, binder->pattern, item));
+  }
+}
+
+void encode_enter_quantifier(Encoder *encoder, const Expr *expr) {
+  bind_all(&(Binding){encoder, .within = term_bool(encoder->logic, true)}, expr);
+}
+
+static void check_inside(Encoder *encoder, const Expr *expr) {
+  State before = encode_detour(encoder);
+  encode_enter_quantifier(encoder, expr);
+  encode_expr(encoder, expr->quantifier.body);
+  encoder->state = before;
+}
+
+static Term *quantified_term(Encoder *encoder, const Expr *expr) {
+  Logic *logic = encoder->logic;
+  uint32_t outer = encoder->bound.count;
+  Binding binding = {encoder, .is_term = true, .within = term_bool(logic, true)};
+  bind_all(&binding, expr);
+  Term *body = encode_as(encoder, expr->quantifier.body, logic->boolean);
+  Terms variables = {encoder->bound.items + outer, encoder->bound.count - outer, 0};
+  encoder->bound.count = outer;
+  if (binding.is_inexact) {
+    return encode_unknown(encoder, logic->boolean, "quantifier",
+                          "a quantifier is understood only over ranges, arrays, maps, sets, and "
+                          "types with no objects in them");
+  }
+  if (!expr->quantifier.is_forall)
+    return term_exists(logic, variables, term_and(logic, binding.within, body));
+  return term_forall(logic, variables, term_implies(logic, binding.within, body), NO_TERMS);
+}
+
+// Outside a contract, the search is code like any other.
+static bool has_effects(Encoder *encoder, const Expr *expr) {
+  if (encoder->mode.is_in_contract) return false;
+  Deeds deeds = graph_expr_deeds(encoder->graph, expr, encoder->frame->types);
+  return (deeds & DOES_WRITE) || walk_branch_uses(encoder->arena, expr).lent_locals.count > 0;
+}
+
+Term *encode_quantifier(Encoder *encoder, const Expr *expr) {
+  if (has_effects(encoder, expr))
+    encode_give_up(encoder, "a quantifier in it may change something");
+  if (encode_proves(encoder)) check_inside(encoder, expr);
+  Mode mode = encoder->mode;
+  State before = encode_save(encoder);
+  encoder->mode.checks = CHECKS_IGNORE;
+  Term *term = quantified_term(encoder, expr);
+  encoder->state = before;
+  encoder->mode = mode;
+  return term;
+}

@@ -1,0 +1,187 @@
+// encode_sequence.c: iterators whose length and items are known without running them.
+#include "verify/encode/encoder.h"
+
+enum { OPTION_SOME = 1 };
+
+typedef enum {
+  SEQUENCE_ARRAY,
+  SEQUENCE_RANGE,
+  SEQUENCE_ENTRIES,
+  SEQUENCE_KEYS,
+  SEQUENCE_VALUES,
+  SEQUENCE_REVERSED,
+  SEQUENCE_NUMBERED,
+  SEQUENCE_PAIRED,
+} SequenceKind;
+
+struct Sequence {
+  SequenceKind kind;
+  Term *length;
+  Term *source;    // the array, the map, or the start of the range
+  LogicType *type; // of the map
+  bool is_lawful;  // its keys are found again by `==`
+  const Sequence *first, *second;
+};
+
+static bool is_range(const Encoder *encoder, const LogicType *type) {
+  bool is_either = logic_type_is_prelude(encoder->logic, type, "Range") ||
+                   logic_type_is_prelude(encoder->logic, type, "RangeInclusive");
+  if (!is_either) return false;
+  const LogicType *bound = type->arguments.items[0];
+  return logic_type_has_limits(bound) && bound->decl->scalar != SCALAR_CHAR;
+}
+
+static bool is_collection(const Encoder *encoder, const LogicType *type) {
+  return type->sort_kind == SORT_ARRAY || is_range(encoder, type) ||
+         logic_type_is_prelude(encoder->logic, type, "Map") ||
+         logic_type_is_prelude(encoder->logic, type, "Set");
+}
+
+static bool calls(const Expr *expr, const char *owner, const char *name) {
+  return expr->kind == EXPR_CALL && target_is(expr->call.callee.function, owner, name);
+}
+
+static bool calls_iter(const Expr *expr) {
+  return calls(expr, "Array", "iter") || calls(expr, "Map", "iter") || calls(expr, "Set", "iter") ||
+         calls(expr, "Iterator", "iter");
+}
+
+static const Expr *operand(const Expr *call, uint32_t position) {
+  return call->call.arguments.items[position].value;
+}
+
+bool encode_is_sequence(const Encoder *encoder, const Expr *source) {
+  if (is_collection(encoder, encode_type(encoder, source->type))) return true;
+  if (calls(source, "Map", "keys") || calls(source, "Map", "values") ||
+      calls(source, "String", "bytes")) {
+    return true;
+  }
+  if (calls(source, "Iterator", "zip") && !encode_is_sequence(encoder, operand(source, 1)))
+    return false;
+  bool adapts = calls_iter(source) || calls(source, "Iterator", "zip") ||
+                calls(source, "Iterator", "enumerate") ||
+                calls(source, "DoubleEndedIterator", "rev");
+  return adapts && encode_is_sequence(encoder, operand(source, 0));
+}
+
+static Sequence of_map(Encoder *encoder, SequenceKind kind, LogicType *type, Term *map, Span span) {
+  Logic *logic = encoder->logic;
+  Term *length = encode_invoke_on(encoder, target_method(logic, type, "len"), TERMS(map), span);
+  return (Sequence){kind, length, map, type,
+                    .is_lawful = logic_type_is_lawful(logic, type->arguments.items[0])};
+}
+
+static Sequence of_range(Logic *logic, const LogicType *type, Term *range) {
+  Term *zero = term_integer(logic, 0);
+  Term *start = term_select(logic, range, 0, 0);
+  Term *length = term_subtract(logic, term_select(logic, range, 0, 1), start);
+  if (logic_type_is_prelude(logic, type, "RangeInclusive"))
+    length = term_if(logic, term_select(logic, range, 0, 2), zero, term_offset(logic, length, 1));
+  length = term_if(logic, term_less(logic, length, zero), zero, length);
+  return (Sequence){.kind = SEQUENCE_RANGE, .length = length, .source = start};
+}
+
+static Sequence of_value(Encoder *encoder, const Expr *source, SequenceKind map_kind) {
+  Logic *logic = encoder->logic;
+  LogicType *type = encode_type(encoder, source->type);
+  Term *value = encode_expr(encoder, source);
+  if (is_range(encoder, type)) return of_range(logic, type, value);
+  // A set and a string each wrap their one field.
+  if (logic_type_is_prelude(logic, type, "Set") || logic_type_is_prelude(logic, type, "String")) {
+    type = logic_type_fields(logic, type, 0).items[0];
+    value = term_select(logic, value, 0, 0);
+    map_kind = SEQUENCE_KEYS;
+  }
+  if (type->sort_kind != SORT_ARRAY) return of_map(encoder, map_kind, type, value, source->span);
+  return (Sequence){.kind = SEQUENCE_ARRAY, .length = theory_length(logic, value), .source = value};
+}
+
+static Sequence build(Encoder *encoder, const Expr *source) {
+  Logic *logic = encoder->logic;
+  if (is_collection(encoder, encode_type(encoder, source->type)))
+    return of_value(encoder, source, SEQUENCE_ENTRIES);
+  const Expr *receiver = operand(source, 0);
+  if (calls(source, "Map", "values")) return of_value(encoder, receiver, SEQUENCE_VALUES);
+  if (calls(source, "Map", "keys") || calls(source, "String", "bytes"))
+    return of_value(encoder, receiver, SEQUENCE_KEYS);
+  const Sequence *first = encode_sequence(encoder, receiver);
+  if (calls_iter(source)) return *first;
+  Sequence sequence = {.kind = SEQUENCE_REVERSED, .length = first->length, .first = first};
+  if (calls(source, "Iterator", "enumerate")) sequence.kind = SEQUENCE_NUMBERED;
+  if (calls(source, "Iterator", "zip")) {
+    sequence.kind = SEQUENCE_PAIRED;
+    sequence.second = encode_sequence(encoder, operand(source, 1));
+    Term *other = sequence.second->length;
+    sequence.length = term_if(logic, term_less(logic, other, first->length), other, first->length);
+  }
+  return sequence;
+}
+
+Sequence *encode_sequence(Encoder *encoder, const Expr *source) {
+  Sequence sequence = build(encoder, source);
+  return arena_copy(encoder->arena, &sequence, sizeof sequence);
+}
+
+Term *encode_sequence_length(const Sequence *sequence) { return sequence->length; }
+
+LogicType *encode_sequence_key_type(const Sequence *sequence) {
+  return sequence->is_lawful ? sequence->type->arguments.items[0] : NULL;
+}
+
+static Term *map_item(Logic *logic, const Sequence *sequence, Term *key, Term *value) {
+  if (sequence->kind != SEQUENCE_ENTRIES) return sequence->kind == SEQUENCE_KEYS ? key : value;
+  return term_construct(logic, logic_type_tuple(logic, sequence->type->arguments), 0,
+                        TERMS(key, value));
+}
+
+Term *encode_sequence_item_at_key(Encoder *encoder, const Sequence *sequence, Term *key,
+                                  Term **is_present) {
+  Logic *logic = encoder->logic;
+  Term *found = encode_application(encoder, target_method(logic, sequence->type, "get"),
+                                   TERMS(sequence->source, key));
+  *is_present = term_test(logic, found, OPTION_SOME);
+  return map_item(logic, sequence, key, term_select(logic, found, OPTION_SOME, 0));
+}
+
+static Term *entry_at(Encoder *encoder, const Sequence *sequence, Term *position) {
+  Logic *logic = encoder->logic;
+  LogicType **types = sequence->type->arguments.items;
+  Terms where = TERMS(sequence->source, position);
+  Term *key = theory_uninterpreted(logic, "key_at", types[0], where);
+  encode_assume(encoder, encode_valid(encoder, types[0], key));
+  if (!sequence->is_lawful) {
+    Term *value = theory_uninterpreted(logic, "value_at", types[1], where);
+    encode_assume(encoder, encode_valid(encoder, types[1], value));
+    return map_item(logic, sequence, key, value);
+  }
+  Term *is_present = NULL;
+  Term *item = encode_sequence_item_at_key(encoder, sequence, key, &is_present);
+  encode_assume(encoder, is_present);
+  return item;
+}
+
+Term *encode_sequence_item(Encoder *encoder, const Sequence *sequence, Term *position,
+                           LogicType *type) {
+  Logic *logic = encoder->logic;
+  LogicType **parts = type->arguments.items;
+  switch (sequence->kind) {
+  case SEQUENCE_ARRAY: return theory_get(logic, sequence->source, position);
+  case SEQUENCE_RANGE: return term_add(logic, sequence->source, position);
+  case SEQUENCE_ENTRIES:
+  case SEQUENCE_KEYS:
+  case SEQUENCE_VALUES: return entry_at(encoder, sequence, position);
+  case SEQUENCE_REVERSED:
+    position = term_subtract(logic, term_offset(logic, sequence->length, -1), position);
+    return encode_sequence_item(encoder, sequence->first, position, type);
+  case SEQUENCE_NUMBERED:
+    return term_construct(
+        logic, type, 0,
+        TERMS(position, encode_sequence_item(encoder, sequence->first, position, parts[1])));
+  case SEQUENCE_PAIRED:
+    return term_construct(
+        logic, type, 0,
+        TERMS(encode_sequence_item(encoder, sequence->first, position, parts[0]),
+              encode_sequence_item(encoder, sequence->second, position, parts[1])));
+  }
+  UNREACHABLE("corrupt sequence kind");
+}

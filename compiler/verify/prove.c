@@ -1,0 +1,154 @@
+// prove.c: puts the goals to the solver, in more costly ways as long as some are left.
+//
+// All tasks go ahead at once, each trusting what the others set out to prove. When one fails, those
+// that leant on it start again without it.
+#include "verify/session.h"
+
+static bool is_open(const ProofStep *goal, void *context) {
+  (void)context;
+  return goal->obligation && !goal->is_proved;
+}
+
+static bool is_of_standing_guess(const ProofStep *goal, void *context) {
+  (void)context;
+  return goal->guess && goal->guess->holds;
+}
+
+static bool has_open_goal(const Task *task) {
+  VEC_EACH (i, task->steps) {
+    if (task->steps.items[i]->kind == STEP_ASSERT && is_open(task->steps.items[i], NULL))
+      return true;
+  }
+  return false;
+}
+
+static bool is_answered(const Query *query) {
+  const char *trouble = query_trouble(query);
+  if (trouble) query->task->solver_trouble = trouble;
+  return !trouble;
+}
+
+static void attempt(Session *session, Tasks tasks, Dialect dialect) {
+  QueryPlan plan = {dialect, dialect == DIALECT_BITS ? EFFORT_BITS : EFFORT_PROOF, .asks = is_open};
+  Queries queries = {0};
+  VEC_EACH (i, tasks) query_add(session, &queries, tasks.items[i], plan);
+  query_solve(session, queries, "proving");
+  VEC_EACH (i, queries) {
+    const Query *query = queries.items[i];
+    if (!is_answered(query)) continue;
+    VEC_EACH (k, query->goals) {
+      query->goals.items[k]->is_proved = query->answers.list.items[k].is_unsat;
+      query->goals.items[k]->ran_out |= query->answers.list.items[k].ran_out;
+    }
+  }
+}
+
+static void set_guesses(Task *task, bool holds) {
+  VEC_EACH (i, task->guesses) task->guesses.items[i]->holds = holds;
+}
+
+// Houdini: assume all, drop those that fail, and go on until the rest support each other.
+static void weed_guesses(Session *session, Tasks tasks) {
+  VEC_EACH (i, tasks) set_guesses(tasks.items[i], true);
+  while (tasks.count > 0) {
+    Queries queries = {0};
+    QueryPlan plan = {DIALECT_INTEGERS, EFFORT_GUESS, .asks = is_of_standing_guess};
+    VEC_EACH (i, tasks) query_add(session, &queries, tasks.items[i], plan);
+    query_solve(session, queries, "inferring invariants");
+    tasks = (Tasks){0};
+    VEC_EACH (i, queries) {
+      const Query *query = queries.items[i];
+      if (!is_answered(query)) continue;
+      bool has_dropped = false;
+      VEC_EACH (k, query->goals) {
+        if (query->answers.list.items[k].is_unsat) continue;
+        query->goals.items[k]->guess->holds = false;
+        has_dropped = true;
+      }
+      if (has_dropped) VEC_PUSH(session->arena, &tasks, query->task);
+    }
+  }
+}
+
+typedef bool TaskTest(const Task *task);
+
+static Tasks open_tasks(Session *session, Tasks tasks, TaskTest *is_suited) {
+  Tasks open = {0};
+  VEC_EACH (i, tasks) {
+    Task *task = tasks.items[i];
+    if (has_open_goal(task) && is_suited(task)) VEC_PUSH(session->arena, &open, task);
+  }
+  return open;
+}
+
+static bool has_guesses(const Task *task) { return task->guesses.count > 0; }
+
+bool prove_has_trait(const Task *task, uint32_t traits) {
+  VEC_EACH (i, task->steps) {
+    if (task->steps.items[i]->term->traits & traits) return true;
+  }
+  return false;
+}
+
+static bool uses_bits(const Task *task) { return prove_has_trait(task, TERM_USES_BITS); }
+
+static bool is_hard(const Task *task) {
+  VEC_EACH (i, task->steps) {
+    if (task->steps.items[i]->ran_out && !task->steps.items[i]->is_proved) return true;
+  }
+  return prove_has_trait(task, TERM_IS_NONLINEAR);
+}
+
+static void prove_tasks(Session *session, Tasks tasks) {
+  VEC_EACH (i, tasks) {
+    Task *task = tasks.items[i];
+    task->relied_on.count = task->withheld.count = 0;
+    set_guesses(task, false);
+    VEC_EACH (k, task->steps)
+      task->steps.items[k]->is_proved = task->steps.items[k]->ran_out = false;
+  }
+  attempt(session, tasks, DIALECT_INTEGERS);
+  Tasks guessing = open_tasks(session, tasks, has_guesses);
+  weed_guesses(session, guessing);
+  attempt(session, guessing, DIALECT_INTEGERS);
+  attempt(session, open_tasks(session, tasks, is_hard), DIALECT_NONLINEAR);
+  attempt(session, open_tasks(session, tasks, uses_bits), DIALECT_BITS);
+}
+
+static void judge(Task *task) {
+  bool is_lost = task->untranslated || task->solver_trouble;
+  VEC_EACH (i, task->obligations)
+    task->obligations.items[i]->verdict = is_lost ? VERDICT_UNPROVED : VERDICT_PROVED;
+  VEC_EACH (i, task->steps) {
+    const ProofStep *step = task->steps.items[i];
+    if (step->kind == STEP_ASSERT && is_open(step, NULL))
+      step->obligation->verdict = VERDICT_UNPROVED;
+  }
+  task->vertex->may_not_end |= task->untranslated != NULL;
+  VEC_EACH (i, task->obligations) {
+    const Obligation *obligation = task->obligations.items[i];
+    if (obligation->verdict == VERDICT_PROVED) continue;
+    task->vertex->may_not_end |= obligation->kind == CHECK_DECREASES;
+    task->vertex->may_fail |= obligation->kind >= CHECK_OVERFLOW || obligation->stays_at_run_time;
+  }
+}
+
+static bool has_lost_support(Session *session, const Task *task) {
+  VEC_EACH (i, task->relied_on) {
+    if (!query_allows(session, task, task->relied_on.items[i])) return true;
+  }
+  return false;
+}
+
+void prove_all(Session *session) {
+  for (Tasks tasks = session->tasks; tasks.count > 0;) {
+    prove_tasks(session, tasks);
+    VEC_EACH (i, tasks) judge(tasks.items[i]);
+    graph_spread_doubt(session->graph);
+    tasks = (Tasks){0};
+    VEC_EACH (i, session->tasks) {
+      Task *task = session->tasks.items[i];
+      if (has_lost_support(session, task)) VEC_PUSH(session->arena, &tasks, task);
+    }
+  }
+}

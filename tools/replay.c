@@ -1,0 +1,75 @@
+#include "replay.h"
+#include "executable.h"
+#include "programs.h"
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { RUN_MILLISECONDS = 2000, LARGEST_REPORT = 4 << 20, STATUS_PANIC = 101 };
+
+int replay_build(Arena *arena, const Program *program, const Proofs *replayed_uses) {
+  Diags *diags = diag_list_new(arena);
+  Text code = {.arena = arena};
+  CompileOptions options = {COMPILE_C,
+                            .lowering = {.checks_contracts = true, .replayed_uses = replayed_uses}};
+  compile_program(arena, diags, program, options, &code);
+  return diag_error_count(diags) > 0 ? -1 : executable_from_code(arena, SANITIZE_NONE, &code);
+}
+
+// Its standard error closes when it ends.
+static void replay_collect(const Child *child, Text *report) {
+  int64_t deadline = programs_now() + RUN_MILLISECONDS;
+  for (int64_t left = RUN_MILLISECONDS; left > 0 && report->length < LARGEST_REPORT;
+       left = deadline - programs_now()) {
+    if (poll(&(struct pollfd){child->channel, .events = POLLIN}, 1, (int)left) <= 0) continue;
+    char chunk[1 << 14];
+    ssize_t length = read(child->channel, chunk, sizeof chunk);
+    if (length <= 0) return;
+    text_append(report, chunk, (size_t)length);
+  }
+}
+
+// Takes `:NUMBER` off the end of `text`, and gives the offset that it stands for.
+static uint32_t replay_take_offset(char *text) {
+  char *colon = strrchr(text, ':');
+  if (!colon) return 0;
+  *colon = '\0';
+  return (uint32_t)strtoul(colon + 1, NULL, 10) - 1;
+}
+
+// The program's own lines come first, and then `PATH:START:END: panic: MESSAGE`.
+static ReplayOutcome replay_read_panic(Arena *arena, const char *report) {
+  static const char mark[] = ": panic: ";
+  ReplayOutcome outcome = {0};
+  for (const char *line = report; *line; line += *line == '\n') {
+    char *path = arena_format(arena, "%.*s", (int)strcspn(line, "\n"), line);
+    line += strlen(path);
+    char *found = strstr(path, mark);
+    if (!found) continue;
+    *found = '\0';
+    outcome = (ReplayOutcome){.message = found + strlen(mark), .path = path};
+    outcome.end = replay_take_offset(path);
+    outcome.start = replay_take_offset(path);
+  }
+  return outcome;
+}
+
+ReplayOutcome replay_run(Arena *arena, int executable, uint32_t length, bool has_second) {
+  char *arguments[] = {arena_format(arena, "/proc/self/fd/%d", executable),
+                       arena_format(arena, "%*s", (int)length, ""), has_second ? "" : NULL, NULL};
+  char *environment[] = {"WITHY_THREADS=1", "WITHY_HEAP_MAX=512M", NULL};
+  Child child = {0};
+  if (!programs_start(&child, arguments, environment, true)) return (ReplayOutcome){0};
+  Arena *scratch = arena_new();
+  Text report = {.arena = scratch};
+  replay_collect(&child, &report);
+  int status = programs_stop(&child);
+  ReplayOutcome outcome = {.has_returned = WIFEXITED(status) && WEXITSTATUS(status) == 0};
+  if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_PANIC)
+    outcome = replay_read_panic(arena, text_string(&report));
+  arena_free(scratch);
+  return outcome;
+}
