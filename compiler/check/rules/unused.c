@@ -93,7 +93,8 @@ static void warn_of_function(const Visit *visit, const Function *function) {
   }
   bool is_entry =
       function->is_public || function->is_test || function == visit->rules->program->main;
-  if (is_entry || function->owner) return;
+  // With no `main`, the file is there to be checked or proved, and nothing in it need be called.
+  if (is_entry || function->owner || !visit->rules->program->main) return;
   if (!deserves_warning(visit, function, function->name, function->span)) return;
   Diag *diag = diag_warning(visit->rules->diags, function->span, "the function `%s` is never used",
                             function->name);

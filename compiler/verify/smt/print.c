@@ -1,10 +1,11 @@
 // print.c: terms as SMT-LIB, over the mathematical integers.
 // A large term is written once and then used by name, so the text is as small as the terms are.
 #include "base/invariant.h"
+#include "verify/logic/theory.h"
 #include "verify/smt/script.h"
 #include "verify/smt/triggers.h"
 
-enum { LARGEST_UNNAMED = 12, LARGEST_SHIFT = 63 };
+enum { LARGEST_UNNAMED = 24, LARGEST_SHIFT = 63 };
 
 typedef enum { HELPER_DIVISION, HELPER_POWER, HELPER_BITS } Helper;
 
@@ -138,7 +139,28 @@ static const char *print_trigger(Script *script, Term *term) {
   return text_string(&text);
 }
 
+// The solver sees no term that stands only under a quantifier, and so would not try it as a
+// witness.
+static void mention_closed_parts(Script *script, Table *seen, Term *term) {
+  if (term->operands.count == 0 || table_get_pointer(seen, term)) return;
+  table_put_pointer(script->arena, seen, term, term);
+  if (term->free_variables) {
+    VEC_EACH (i, term->operands) mention_closed_parts(script, seen, term->operands.items[i]);
+    return;
+  }
+  if (term->type->sort_kind == SORT_BOOL ||
+      (term->kind != TERM_APPLY && term->kind != TERM_CONSTRUCT))
+    return;
+  Term *mention =
+      theory_uninterpreted(script->logic, "is_seen", script->logic->boolean, TERMS(term));
+  if (table_get_pointer(&script->constants, mention)) return;
+  table_put_pointer(script->arena, &script->constants, mention, "true");
+  const char *text = print(script, NULL, mention);
+  text_format(&script->commands, "(assert %s)\n", text);
+}
+
 static const char *print_quantifier(Script *script, Term *term) {
+  mention_closed_parts(script, &(Table){0}, VEC_LAST(term->operands));
   Scope scope = {.bindings.arena = script->arena};
   const char *body = print(script, &scope, VEC_LAST(term->operands));
   Triggers triggers = triggers_choose(script->logic, term);
@@ -230,7 +252,11 @@ static const char *name_closed(Script *script, Term *term, const char *text) {
 
 static const char *print(Script *script, Scope *scope, Term *term) {
   bool is_closed = !term->free_variables;
-  if (term->size <= LARGEST_UNNAMED && !(is_closed && term->kind == TERM_IF))
+  if (term->kind == TERM_NOT && term->operands.items[0]->kind == TERM_LESS &&
+      term->size <= LARGEST_UNNAMED)
+    return print_call(script, scope, ">=", term->operands.items[0]->operands);
+  if ((term->size <= LARGEST_UNNAMED || term->kind == TERM_NOT) &&
+      !(is_closed && term->kind == TERM_IF))
     return spell(script, scope, term);
   ASSERT(is_closed || scope, "a variable stands under its quantifier");
   Table *names = is_closed ? &script->names : &scope->names;
