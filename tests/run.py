@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import ROOT, Failure, programs
+from harness import ROOT, Failure, marks, programs
 from harness.suites import PROGRAM_FOLDERS, SUITES, Case, Setup
 
 
@@ -21,7 +21,7 @@ def parse_options() -> argparse.Namespace:
         "--suite",
         action="append",
         choices=SUITES,
-        help="may be repeated; by default all, or `program` when places are given",
+        help="may be repeated; by default all, or `program` and `proof` when places are given",
     )
     parser.add_argument("--match", default="", help="only the cases with this in their names")
     parser.add_argument("--quick", action="store_true", help="run each program in just one lane")
@@ -56,19 +56,26 @@ def run_suite(name: str, setup: Setup, options: argparse.Namespace) -> list[bool
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(pool.map(passes, chosen))
     seconds = time.monotonic() - started
-    print(f"{name}: {sum(results)} of {len(results)} in {seconds:.0f} s", flush=True)
+    if results:
+        print(f"{name}: {sum(results)} of {len(results)} in {seconds:.0f} s", flush=True)
     return results
 
 
 def main() -> int:
     options = parse_options()
     places = [locate(place) for place in options.places] or PROGRAM_FOLDERS
+    try:
+        found = {path: marks.read(path) for place in places for path in programs.find(place)}
+    except Failure as failure:
+        sys.exit(f"error: {failure}")
     setup = Setup(
         build=options.build.resolve(),
-        programs=[path for place in places for path in programs.find(place)],
+        programs=[path for path, expected in found.items() if not expected.is_only_proof],
+        proofs=[path for path, expected in found.items() if expected.verifies],
         lanes=[programs.PLAIN] if options.quick else programs.ALL_LANES,
+        sanitizes_proofs=not options.places,
     )
-    suites = options.suite or (["program"] if options.places else list(SUITES))
+    suites = options.suite or (["program", "proof"] if options.places else list(SUITES))
     results = [result for name in suites for result in run_suite(name, setup, options)]
     print(f"{sum(results)} passed, {len(results) - sum(results)} failed")
     return 0 if results and all(results) else 1

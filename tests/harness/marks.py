@@ -8,13 +8,21 @@ from pathlib import Path
 from harness import Failure
 
 _NAMES = "expect error panic panic-anywhere flags args env stdin stat max-rss full".split()
-_MARK = re.compile(rf"// ({'|'.join(_NAMES)}):(?: |$)")
+_VERDICT_NAMES = ["refuted", "unproved", "not-proved"]
+_MARK = re.compile(rf"// ({'|'.join(_NAMES + _VERDICT_NAMES)}):(?: |$)")
 
 
 @dataclass(frozen=True)
 class Panic:
     word: str
     line: int | None
+
+
+@dataclass(frozen=True)
+class FailedProof:
+    verdict: str  # the mark's name
+    kind: str
+    line: int
 
 
 @dataclass(frozen=True)
@@ -48,9 +56,15 @@ class Marks:
     max_rss_bytes: int | None = None
     full: FullSize | None = None
     is_heavy: bool = False
+    verifies: bool = False
+    failed_proofs: list[FailedProof] = field(default_factory=list)
     # These are read from the code, not from a mark.
     forks: bool = False
     spawns: bool = False
+
+    @property
+    def is_only_proof(self) -> bool:
+        return self.verifies and not self.output and not self.panics
 
 
 def _parts(pattern: str, text: str) -> tuple[str, ...]:
@@ -68,6 +82,8 @@ def _add(marks: Marks, name: str, text: str, line: int) -> None:
             marks.errors[line] = text
         case "panic" | "panic-anywhere":
             marks.panics.append(Panic(text, line if name == "panic" else None))
+        case "refuted" | "unproved" | "not-proved":
+            marks.failed_proofs.append(FailedProof(name, text.strip(), line))
         case "flags":
             marks.flags += shlex.split(text)
         case "args":
@@ -94,10 +110,13 @@ def read(path: Path) -> Marks:
     source = path.read_bytes().decode("utf-8-sig", errors="replace")
     for number, line in enumerate(re.split(r"\r?\n", source), start=1):
         marks.is_heavy |= line == "// heavy"
+        marks.verifies |= line == "// verify"
         marks.forks |= bool(re.search(r"\bfork\(|\.par_\w+\(", line))
         marks.spawns |= bool(re.search(r"\bspawn [A-Z]", line))
         if found := _MARK.search(line):
             _add(marks, found[1], line[found.end():], number)
+    if marks.failed_proofs and not marks.verifies:
+        raise Failure(f"{path.name} marks a verdict, but has no line `// verify`")
     return marks
 
 

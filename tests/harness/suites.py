@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import ROOT, Failure, marks, process, programs
+from harness import ROOT, Failure, marks, process, programs, proofs
 from harness.command import CommandTest
 from harness.programs import Lane, Toolchain
 
@@ -26,7 +26,9 @@ class Case:
 class Setup:
     build: Path
     programs: list[Path]
+    proofs: list[Path]
     lanes: Sequence[Lane]
+    sanitizes_proofs: bool
 
     @property
     def sanitized_build(self) -> Path:
@@ -51,11 +53,12 @@ def _unit_cases(build: Path) -> list[Case]:
     return [Case(name, partial(_run_unit_test, build, name)) for name in names]
 
 
+def _name_of(path: Path) -> str:
+    return str(path).removeprefix(f"{ROOT}/")
+
+
 def _program_cases(toolchain: Toolchain, paths: list[Path], lanes: Sequence[Lane]) -> list[Case]:
-    return [
-        Case(str(path).removeprefix(f"{ROOT}/"), partial(programs.check, toolchain, path, lanes))
-        for path in paths
-    ]
+    return [Case(_name_of(path), partial(programs.check, toolchain, path, lanes)) for path in paths]
 
 
 def _runnable(setup: Setup) -> list[Path]:
@@ -89,6 +92,11 @@ def unit(setup: Setup) -> list[Case]:
 
 def program(setup: Setup) -> list[Case]:
     return _program_cases(setup.toolchain(), setup.programs, setup.lanes)
+
+
+def proof(setup: Setup) -> list[Case]:
+    withy = (setup.sanitized_build if setup.sanitizes_proofs else setup.build) / "withy"
+    return [Case(_name_of(path), partial(proofs.check, withy, path)) for path in setup.proofs]
 
 
 def command(setup: Setup) -> list[Case]:
@@ -129,5 +137,6 @@ def clang(setup: Setup) -> list[Case]:
 
 
 SUITES: dict[str, Callable[[Setup], list[Case]]] = {
-    suite.__name__: suite for suite in (unit, program, command, sanitized, address, thread, clang)
+    suite.__name__: suite
+    for suite in (unit, program, proof, command, sanitized, address, thread, clang)
 }
