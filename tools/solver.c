@@ -65,7 +65,7 @@ static bool solver_take_end(Text *output) {
 }
 
 static const char *solver_output(const Solver *solver, const Text *output) {
-  return arena_format(solver->arena, "%.*s", (int)output->length, text_string(output));
+  return arena_format(solver->arena, "%.*s", (int)output->length, output->bytes);
 }
 
 static const char *solver_entry(Solver *solver, const SolverJob *job) {

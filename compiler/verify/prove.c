@@ -129,7 +129,7 @@ static void judge(Task *task) {
     const Obligation *obligation = task->obligations.items[i];
     if (obligation->verdict == VERDICT_PROVED) continue;
     task->vertex->may_not_end |= obligation->kind == CHECK_DECREASES;
-    task->vertex->may_fail |= obligation->kind >= CHECK_OVERFLOW || obligation->stays_at_run_time;
+    task->vertex->may_fail |= obligation->kind != CHECK_ENSURES;
   }
 }
 

@@ -115,6 +115,6 @@ void encode_start_turn(Encoder *encoder, const Function *behaviour, LogicType *t
   if (is_first) assume_defaults(encoder, type, self);
   VEC_EACH (i, type->decl->invariants) {
     if (!is_first || !is_left_to_init(encoder, type, i))
-      encode_assume(encoder, encode_invariant(encoder, type, i, self));
+      encode_assume(encoder, encode_known_invariant(encoder, type, i, self));
   }
 }

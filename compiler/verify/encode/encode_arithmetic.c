@@ -98,8 +98,7 @@ static Term *shift(Encoder *encoder, TermKind kind, LogicType *type, Terms opera
 // Two values of a type give a third, which the solver's integers do not show.
 static Term *bitwise(Encoder *encoder, TermKind kind, LogicType *type, Terms operands) {
   Term *result = term_arithmetic(encoder->logic, kind, operands.items[0], operands.items[1]);
-  if (encoder->mode.checks != CHECKS_IGNORE)
-    encode_assume(encoder, encode_in_range(encoder, type, result));
+  if (encode_runs(encoder)) encode_assume(encoder, encode_in_range(encoder, type, result));
   return result;
 }
 

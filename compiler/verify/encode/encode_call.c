@@ -165,7 +165,11 @@ Term *encode_inline(Encoder *encoder, Call *call) {
   Term *result = encode_body(encoder, function->body, result_type(encoder, call->target));
   for (uint32_t i = 0; i < function->parameters.count && encode_is_live(encoder); i++) {
     const Local *local = function->parameters.items[i].local;
-    if (local->is_inout) call->arguments.items[i] = encode_peek(encoder, local);
+    if (!local->is_inout) continue;
+    call->arguments.items[i] = encode_peek(encoder, local);
+    if (encoder->mode.checks == CHECKS_ASSUME && encode_is_open(encoder, local))
+      encode_assume_invariants(encoder, encode_type(encoder, local->type),
+                               call->arguments.items[i]);
   }
   // Code that is not known to run cannot rule out a route by failing.
   if (encoder->mode.checks == CHECKS_IGNORE) {

@@ -5,8 +5,8 @@
 #include "verify/encode/encoder.h"
 
 bool encode_must_end(const Encoder *encoder) {
-  return encoder->task->vertex && encoder->task->vertex->is_in_logic && encode_proves(encoder) &&
-         !encoder->mode.blame.source;
+  if (!encode_proves(encoder) || encoder->mode.blame.source) return false;
+  return encoder->task->vertex->is_in_logic || encoder->mode.is_ghost;
 }
 
 static bool has_rank(const LogicType *type) {
@@ -214,7 +214,7 @@ void encode_check_recursion(Encoder *encoder, const Call *call) {
   const Task *task = encoder->task;
   if (!encode_proves(encoder) || encoder->mode.blame.source || encoder->turns > 0) return;
   ExprVec written = task->function->decreases;
-  if (written.count == 0 && !encode_must_end(encoder)) return;
+  if (written.count == 0 && !task->vertex->is_in_logic) return;
   if (graph_vertex(encoder->graph, call->target)->cycle != task->vertex->cycle) return;
   Demand demand = {.kind = CHECK_DECREASES, .span = call->span, .claim = "this recursion ends"};
   if (call->target.kind != TARGET_FUNCTION || target_is_library(call->target.function)) {
@@ -230,9 +230,8 @@ void encode_check_recursion(Encoder *encoder, const Call *call) {
                         encode_names_own_result(encoder, call));
   falls = term_or(logic, falls, some_guess_falls(encoder, call));
   if (written.count > 0) {
-    demand = (Demand){CHECK_DECREASES, written.items[0]->span,
-                      "this measure falls, and was not negative,", call->span,
-                      .situation = "at this call"};
+    demand = (Demand){CHECK_DECREASES, written.items[0]->span, "this measure falls toward zero",
+                      call->span, .situation = "at this call"};
   }
   encode_ask(encoder, &demand, falls);
 }

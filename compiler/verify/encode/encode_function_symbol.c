@@ -94,7 +94,8 @@ static void state_contract(Encoder *encoder, Target target, Terms arguments, Ter
         is_library ? TRUST_ALWAYS : TRUST_IF_SAFE);
 }
 
-// A recursive definition has a solution only for the arguments on which it is proved to end.
+// A recursive definition has a solution only for the arguments on which it is proved to end, and
+// that proof has assumed the function's other checks.
 static void state_body(Encoder *encoder, Definition definition, Terms arguments, Term *applied) {
   Logic *logic = encoder->logic;
   const Vertex *vertex = graph_vertex(encoder->graph, definition.target);
@@ -106,7 +107,7 @@ static void state_body(Encoder *encoder, Definition definition, Terms arguments,
   }
   Term *body = encode_inline(encoder, &(Call){.target = definition.target, .arguments = arguments});
   state(encoder, applied, term_implies(logic, is_defined, term_equal(logic, applied, body)),
-        vertex->is_recursive ? TRUST_IF_ENDS : TRUST_ALWAYS);
+        vertex->is_recursive ? TRUST_IF_SAFE : TRUST_ALWAYS);
 }
 
 static bool has_definition(Encoder *encoder, Target target) {

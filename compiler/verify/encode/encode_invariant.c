@@ -42,9 +42,29 @@ void encode_claim_invariants(Encoder *encoder, LogicType *type, Term *value, Spa
                            (Demand){.due_at = due_at, .situation = situation});
 }
 
+static bool fields_reach_heap(Logic *logic, const LogicType *type) {
+  for (uint32_t variant = 0; variant < logic_type_variant_count(type); variant++) {
+    LogicTypes fields = logic_type_fields(logic, type, variant);
+    VEC_EACH (i, fields) {
+      if (logic_type_reaches_heap(logic, fields.items[i])) return true;
+    }
+  }
+  return false;
+}
+
+// Another object may change with nobody to check the clause, as in a helper's promise action.
+Term *encode_known_invariant(Encoder *encoder, LogicType *type, uint32_t clause, Term *value) {
+  const Expr *claim = type->decl->invariants.items[clause]->body;
+  Deeds deeds = graph_expr_deeds(encoder->graph, claim, type->arguments);
+  Deeds own = type->sort_kind == SORT_REFERENCE ? graph_reads(graph_heap_of(type->decl)) : 0;
+  if (!fields_reach_heap(encoder->logic, type)) deeds &= ~DOES_TOUCH_HEAP;
+  if (deeds & (DOES_TOUCH_HEAP | DOES_VARY) & ~own) return term_bool(encoder->logic, true);
+  return encode_invariant(encoder, type, clause, value);
+}
+
 void encode_assume_invariants(Encoder *encoder, LogicType *type, Term *value) {
   VEC_EACH (i, type->decl->invariants)
-    encode_assume(encoder, encode_invariant(encoder, type, i, value));
+    encode_assume(encoder, encode_known_invariant(encoder, type, i, value));
 }
 
 bool encode_is_open(Encoder *encoder, const Local *local) {

@@ -125,7 +125,7 @@ static void check_progress(Encoder *encoder, const Loop *loop, Terms at_head, Te
   if (written.count > 0) {
     demand = (Demand){.kind = CHECK_DECREASES,
                       .span = written.items[0]->span,
-                      .claim = "this measure falls, and was not negative,",
+                      .claim = "this measure falls toward zero",
                       .situation = "in each turn of the loop"};
   }
   encode_goal(encoder, &demand, falls, written.count > 0 ? written.items[0] : NULL);

@@ -130,11 +130,8 @@ static bool compares(const Pattern *pattern) {
 Term *encode_pattern(Encoder *encoder, const Pattern *pattern, Term *value) {
   Term *matches = NULL;
   if (compares(pattern)) {
-    Mode mode = encoder->mode;
     State before = encode_detour(encoder);
-    encoder->mode.checks = CHECKS_IGNORE;
     matches = match(encoder, pattern, value);
-    encoder->mode = mode;
     encoder->state = before;
   } else {
     matches = match(encoder, pattern, value);

@@ -69,8 +69,10 @@ static Obligation *obligation_for(Encoder *encoder, const Demand *demand) {
     VEC_PUSH(encoder->arena, &encoder->task->obligations, obligation);
   }
   obligation->is_in_library |= is_blamed || demand->is_in_library;
-  obligation->stays_at_run_time &=
-      demand->kind >= CHECK_OVERFLOW ? !mode->is_ghost : demand->stays_at_run_time;
+  // A contract takes for granted that what it calls gives a value, so that must be proved too.
+  const Vertex *vertex = encoder->task->vertex;
+  bool is_kept = demand->kind >= CHECK_OVERFLOW ? !mode->is_ghost : demand->stays_at_run_time;
+  obligation->stays_at_run_time &= is_kept && vertex && !vertex->is_in_logic;
   return obligation;
 }
 

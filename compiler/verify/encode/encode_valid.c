@@ -38,15 +38,10 @@ static void state_validity(Encoder *encoder, LogicSymbol *symbol, Term *value, T
   encoder->bound.count = 0;
 }
 
-// An invariant that reads an object may be broken from afar, so it is checked and never assumed.
 static Term *invariants_of(Encoder *encoder, LogicType *type, Term *value) {
   Term *all = term_bool(encoder->logic, true);
-  for (uint32_t i = 0; type->decl && i < type->decl->invariants.count; i++) {
-    const Expr *claim = type->decl->invariants.items[i]->body;
-    if (graph_expr_deeds(encoder->graph, claim, type->arguments) & (DOES_TOUCH_HEAP | DOES_VARY))
-      continue;
-    all = term_and(encoder->logic, all, encode_invariant(encoder, type, i, value));
-  }
+  for (uint32_t i = 0; type->decl && i < type->decl->invariants.count; i++)
+    all = term_and(encoder->logic, all, encode_known_invariant(encoder, type, i, value));
   return all;
 }
 

@@ -285,6 +285,8 @@ void encode_claim_invariant(Encoder *encoder, LogicType *type, uint32_t clause, 
                             Demand when);
 void encode_claim_invariants(Encoder *encoder, LogicType *type, Term *value, Span due_at,
                              const char *situation);
+// The clause, or `true` if it reads other objects and so is never assumed.
+Term *encode_known_invariant(Encoder *encoder, LogicType *type, uint32_t clause, Term *value);
 void encode_assume_invariants(Encoder *encoder, LogicType *type, Term *value);
 // Whether the variable may hold a value that breaks its type's invariant for now.
 bool encode_is_open(Encoder *encoder, const Local *local);
@@ -355,7 +357,8 @@ void encode_assume_guesses(Encoder *encoder, LoopGuesses *guesses, Term *index);
 void encode_check_guesses(Encoder *encoder, LoopGuesses *guesses, Term *index);
 
 // encode_ending.c: termination.
-// Whether a loop or a call here is the program's own, in a function that must end.
+// Whether a loop or a call here is the program's own, in a function that must end or in
+// ghost code.
 bool encode_must_end(const Encoder *encoder);
 Terms encode_measures(Encoder *encoder, ExprVec clauses, Checks checks);
 // The measure that a `while` loop's condition suggests. It may be empty.
