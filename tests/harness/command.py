@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from textwrap import dedent
 
-from harness import ROOT, process
+from harness import ROOT, process, proofs
 
 HELLO = 'fn main() { print("hello") }\n'
 
@@ -51,3 +51,19 @@ class CommandTest(unittest.TestCase):
         self.assertEqual((ran.status, ran.stdout, len(errors)), (status, "", 1), ran.stderr[:2000])
         self.assertIn(words, ran.stderr)
         self.assertLess(len(ran.stderr), 2000, "the error is too long to be clear")
+
+
+class ProofTest(CommandTest):
+    def verify(
+        self, *words: str, variables: Mapping[str, str] | None = None
+    ) -> dict[str, proofs.Obligation]:
+        """Gives the obligations by their labels."""
+        ran = self.withy("verify", "--json", *words, variables=variables)
+        obligations = proofs.obligations_of(ran)
+        by_label = {item["label"]: item for item in obligations}
+        self.assertEqual(len(by_label), len(obligations), "two obligations share a label")
+        return by_label
+
+    def verdicts(self, *words: str, variables: Mapping[str, str] | None = None) -> dict[str, str]:
+        obligations = self.verify(*words, variables=variables)
+        return {label: item["verdict"] for label, item in obligations.items()}

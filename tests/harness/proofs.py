@@ -5,7 +5,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from harness import Failure, marks, process
+from harness import ROOT, Failure, marks, process
+
+FOLDER = ROOT / "tests/programs/verify"
 
 Obligation = dict[str, Any]  # as `withy verify --json` prints it
 
