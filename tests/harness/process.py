@@ -16,6 +16,12 @@ from harness import Failure
 DEFAULT_LIMIT_SECONDS = 180.0
 
 
+class Hang(Failure):
+    def __init__(self, message: str, stderr: str) -> None:
+        super().__init__(message)
+        self.stderr = stderr
+
+
 @dataclass(frozen=True)
 class Finished:
     status: int  # negative for a signal
@@ -85,7 +91,8 @@ def run(
             _, status, usage = os.wait4(child.pid, 0)
             child.returncode = os.waitstatus_to_exitcode(status)
         if not has_ended:
-            raise Failure(f"{Path(command[0]).name} had not ended after {limit_seconds:.0f} s")
+            message = f"{Path(command[0]).name} had not ended after {limit_seconds:.0f} s"
+            raise Hang(message, _text_of(stderr))
         return Finished(
             status=child.returncode,
             stdout=_text_of(stdout),
