@@ -151,12 +151,29 @@ static Term *big_method(const Use *use) {
                  term_subtract(logic, zero, operands.items[0]), operands.items[0]);
 }
 
+// It follows `<` where that decides. The sign of a NaN is not in the solver's floats.
+static Term *float_order(Encoder *encoder, Term *left, Term *right) {
+  enum { LESS, EQUAL, GREATER };
+  Logic *logic = encoder->logic;
+  LogicType *type = logic_type_prelude(logic, "Ordering", NO_LOGIC_TYPES);
+  Term *is_same = term_and(logic, term_equal(logic, left, right),
+                           theory_float(logic, "fp.eq", logic->boolean, TERMS(left, right)));
+  Term *order = term_if(logic, is_same, term_construct(logic, type, EQUAL, NO_TERMS),
+                        encode_unknown(encoder, type, "order", NULL));
+  order = term_if(logic, theory_float(logic, "fp.gt", logic->boolean, TERMS(left, right)),
+                  term_construct(logic, type, GREATER, NO_TERMS), order);
+  return term_if(logic, theory_float(logic, "fp.lt", logic->boolean, TERMS(left, right)),
+                 term_construct(logic, type, LESS, NO_TERMS), order);
+}
+
 static Term *built_in_method(Encoder *encoder, const Call *call) {
   const Function *method = call->target.function;
   LogicType *self = call->target.types.items[0];
   Operator op = OPERATOR_ADD;
   if (target_is(method, "Eq", "eq"))
     return encode_derived_equal(encoder, self, call->arguments, INSIDE);
+  if (target_is(method, "Ord", "cmp") && self->sort_kind == SORT_FLOAT)
+    return float_order(encoder, call->arguments.items[0], call->arguments.items[1]);
   if (target_is(method, "Ord", "cmp"))
     return encode_derived_order(encoder, self, call->arguments, INSIDE);
   if (target_operator(method, &op))
