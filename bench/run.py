@@ -10,7 +10,8 @@ from typing import Any, Generic, TypeVar
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from harness import ROOT, Failure  # noqa: E402
-from runner import actor_report, actors, compute, compute_report, sides, workloads  # noqa: E402
+from runner import actor_report, actors, compute, compute_report  # noqa: E402
+from runner import proof_report, proofs, sides, workloads  # noqa: E402
 
 Row = TypeVar("Row")
 
@@ -67,6 +68,14 @@ SETS: tuple[WorkloadSet[Any], ...] = (
         actor_report.print_comparison,
         actor_report.print_summary,
     ),
+    WorkloadSet(
+        "proofs",
+        workloads.find(proofs.FOLDER),
+        proofs.compare,
+        proof_report.print_heading,
+        proof_report.print_comparison,
+        proof_report.print_summary,
+    ),
 )
 
 
@@ -75,7 +84,7 @@ def parse_options() -> argparse.Namespace:
     known += [workload.name for workload_set in SETS for workload in workload_set.members]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "names", nargs="*", help="workloads, or the sets `compute` and `actors`; by default all"
+        "names", nargs="*", help="workloads, or `compute`, `actors` or `proofs`; by default all"
     )
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("-n", "--runs", type=int, default=5, help="the best of these counts")
