@@ -3,6 +3,7 @@
 #include "replay.h"
 #include "solver.h"
 #include "verify/encode/encode.h"
+#include <string.h>
 #include <unistd.h>
 
 enum { DEFAULT_SOLVER_SECONDS = 30 };
@@ -30,13 +31,13 @@ static ReplayOutcome prover_replay(void *context, uint32_t length, bool has_seco
   return replay_run(prover->arena, prover->replay, length, has_second);
 }
 
-VerifyOptions prover_options(void) {
+VerifyOptions prover_options(const Options *command) {
   static const char *const faults[] = {[FRESH_TEMPORARIES] = "stale-temporaries",
                                        [FRESH_OLD_VALUES] = "stale-old-values",
                                        [FRESH_REQUIRES] = "stale-requires",
                                        [FRESH_ENSURES] = "stale-ensures",
                                        [FRESH_BINDERS] = "stale-binders"};
-  VerifyOptions options = {0};
+  VerifyOptions options = {.is_for_build = strcmp(command->command, "verify") != 0};
   for (FreshPlace place = 0; place < FRESH_PLACE_COUNT; place++)
     options.stale_places |= (uint32_t)faults_has(faults[place]) << place;
   return options;
@@ -48,7 +49,7 @@ bool prover_run(Arena *arena, const Options *options, const Program *program,
   Prover prover = {arena, solver_open(arena, seconds), .replay = -1};
   if (!prover.solver) return false;
   VerifyHost host = {&prover, prover_solve, prover_build_replay, prover_replay};
-  *report = verify_program(arena, program, prover_options(), host);
+  *report = verify_program(arena, program, prover_options(options), host);
   solver_close(prover.solver);
   if (prover.replay >= 0) close(prover.replay);
   return true;

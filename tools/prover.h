@@ -4,7 +4,7 @@
 #include "options.h"
 #include "verify/verify.h"
 
-VerifyOptions prover_options(void);
+VerifyOptions prover_options(const Options *command);
 // Returns false, after a report, if there is no solver.
 bool prover_run(Arena *arena, const Options *options, const Program *program, VerifyReport *report);
 

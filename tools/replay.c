@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUN_MILLISECONDS = 2000, LARGEST_REPORT = 4 << 20, STATUS_PANIC = 101 };
+enum { RUN_MILLISECONDS = 1000, LARGEST_REPORT = 4 << 20, STATUS_PANIC = 101 };
 
 int replay_build(Arena *arena, const Program *program, const Proofs *replayed_uses) {
   Diags *diags = diag_list_new(arena);
@@ -60,14 +60,15 @@ static ReplayOutcome replay_read_panic(Arena *arena, const char *report) {
 ReplayOutcome replay_run(Arena *arena, int executable, uint32_t length, bool has_second) {
   char *arguments[] = {arena_format(arena, "/proc/self/fd/%d", executable),
                        arena_format(arena, "%*s", (int)length, ""), has_second ? "" : NULL, NULL};
-  char *environment[] = {"WITHY_THREADS=1", "WITHY_HEAP_MAX=512M", NULL};
+  char *environment[] = {"WITHY_THREADS=1", "WITHY_HEAP_MAX=256M", NULL};
   Child child = {0};
   if (!programs_start(&child, arguments, environment, true)) return (ReplayOutcome){0};
   Arena *scratch = arena_new();
   Text report = {.arena = scratch};
   replay_collect(&child, &report);
   int status = programs_stop(&child);
-  ReplayOutcome outcome = {.has_returned = WIFEXITED(status) && WEXITSTATUS(status) == 0};
+  ReplayOutcome outcome = {.has_returned = WIFEXITED(status) && WEXITSTATUS(status) == 0,
+                           .is_cut_short = WIFSIGNALED(status)};
   if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_PANIC)
     outcome = replay_read_panic(arena, text_string(&report));
   arena_free(scratch);

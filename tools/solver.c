@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORKERS = 64, LARGEST_OUTPUT = 64 << 20 };
+enum { MOST_WORKERS = 64, LARGEST_OUTPUT = 64 << 20, OPTIONAL_MILLISECONDS = 4000 };
 
 // The solver prints this line when it has finished a script.
 #define END_MARK "withy-end-of-script"
@@ -65,7 +65,8 @@ static bool solver_take_end(Text *output) {
 }
 
 static const char *solver_output(const Solver *solver, const Text *output) {
-  return arena_format(solver->arena, "%.*s", (int)output->length, output->bytes);
+  return arena_format(solver->arena, "%.*s", (int)output->length,
+                      output->length ? output->bytes : "");
 }
 
 static const char *solver_entry(Solver *solver, const SolverJob *job) {
@@ -83,6 +84,12 @@ static bool solver_recall(Solver *solver, SolverJob *job, const char *entry) {
   if (file < 0 || !files_read_and_close(file, &output) || !solver_take_end(&output)) return false;
   job->output = solver_output(solver, &output);
   return true;
+}
+
+static int64_t solver_deadline(const Solver *solver, const SolverJob *job) {
+  int64_t patience = solver->seconds * 1000LL;
+  if (job->is_optional && patience > OPTIONAL_MILLISECONDS) patience = OPTIONAL_MILLISECONDS;
+  return programs_now() + patience;
 }
 
 // The worker stays idle if the job is over at once.
@@ -104,7 +111,7 @@ static void solver_assign(Solver *solver, Worker *worker, SolverJob *job) {
                      input,
                      strlen(input),
                      {.arena = solver->arena},
-                     programs_now() + solver->seconds * 1000LL};
+                     solver_deadline(solver, job)};
 }
 
 static void solver_give_up(Worker *worker, const char *trouble) {
@@ -120,6 +127,25 @@ static const char *solver_describe_end(Solver *solver, Worker *worker) {
   return arena_format(solver->arena, "the solver ended early, with status %d", WEXITSTATUS(status));
 }
 
+// `answers` is the worker's output without the mark.
+static void solver_finish(Solver *solver, Worker *worker, const Text *answers) {
+  worker->job->output = solver_output(solver, answers);
+  Text entry = {.arena = solver->arena};
+  text_format(&entry, "%s" END_MARK "\n", worker->job->output);
+  cache_store(solver->arena, &solver->cache, worker->entry, &entry);
+  worker->job = NULL;
+}
+
+static void solver_lose_patience(Solver *solver, Worker *worker) {
+  if (worker->job->is_optional) {
+    programs_stop(&worker->child);
+    solver_finish(solver, worker, &worker->output);
+  } else {
+    solver_give_up(
+        worker, arena_format(solver->arena, "the solver gave no answer in %u s", solver->seconds));
+  }
+}
+
 static void solver_read(Solver *solver, Worker *worker) {
   char chunk[1 << 14];
   ssize_t length = recv(worker->child.channel, chunk, sizeof chunk, MSG_DONTWAIT);
@@ -129,14 +155,12 @@ static void solver_read(Solver *solver, Worker *worker) {
     return;
   }
   text_append(&worker->output, chunk, (size_t)length);
-  worker->deadline = programs_now() + solver->seconds * 1000LL;
+  if (!worker->job->is_optional) worker->deadline = solver_deadline(solver, worker->job);
   Text answers = worker->output;
   if (memchr(chunk, '\0', (size_t)length) || answers.length > LARGEST_OUTPUT) {
     solver_give_up(worker, "the solver printed something that is no answer");
   } else if (solver_take_end(&answers)) {
-    worker->job->output = solver_output(solver, &answers);
-    cache_store(solver->arena, &solver->cache, worker->entry, &worker->output);
-    worker->job = NULL;
+    solver_finish(solver, worker, &answers);
   }
 }
 
@@ -164,10 +188,7 @@ static void solver_wait(Solver *solver) {
     Worker *worker = &solver->workers[i];
     if (events[i].revents & POLLOUT) solver_write(worker);
     if (events[i].revents & ~POLLOUT) solver_read(solver, worker);
-    if (worker->job && programs_now() >= worker->deadline) {
-      solver_give_up(worker, arena_format(solver->arena, "the solver gave no answer in %u s",
-                                          solver->seconds));
-    }
+    if (worker->job && programs_now() >= worker->deadline) solver_lose_patience(solver, worker);
   }
 }
 

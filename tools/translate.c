@@ -116,7 +116,7 @@ static bool translate_compile(Arena *arena, const Options *options, const Progra
 static bool translate_print_goals(Arena *arena, const Options *options, const Program *program,
                                   Diags *diags, Text *out) {
   (void)diags;
-  verify_print(arena, program, prover_options(),
+  verify_print(arena, program, prover_options(options),
                options->emit == STAGE_SMT ? VERIFY_STAGE_SMT : VERIFY_STAGE_STEPS, out);
   return true;
 }

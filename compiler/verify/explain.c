@@ -52,6 +52,7 @@ static void explain_goal(Arena *arena, const Task *task, const ProofStep *goal) 
   obligation->due_at = goal->due_at;
   obligation->situation = goal->situation;
   if (goal->ran_out) obligation->reason = "the solver reached its limit";
+  if (goal->trouble) obligation->reason = goal->trouble;
   Inquiry inquiry = {arena, obligation, .task = task};
   find_notes(&inquiry, goal->claim);
   if (obligation->hints.count == 0) find_notes(&inquiry, goal->term);
@@ -97,6 +98,7 @@ void explain_failures(Session *session) {
       table_put_pointer(arena, &first_failures, goal->obligation, goal);
       explain_goal(arena, task, goal);
     }
+    if (!session_wants_causes(session, task)) continue;
     query_add(session, &queries, task,
               (QueryPlan){DIALECT_INTEGERS, EFFORT_EXAMPLE, is_first_failure, watched,
                           .context = &first_failures});

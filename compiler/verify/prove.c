@@ -22,25 +22,30 @@ static bool has_open_goal(const Task *task) {
   return false;
 }
 
-static bool is_answered(const Query *query) {
-  const char *trouble = query_trouble(query);
-  if (trouble) query->task->solver_trouble = trouble;
-  return !trouble;
+static bool is_open_and_rounds(const ProofStep *goal, void *context) {
+  return is_open(goal, context) && (goal->term->traits & TERM_ROUNDS);
 }
 
-static void attempt(Session *session, Tasks tasks, Dialect dialect) {
-  QueryPlan plan = {dialect, dialect == DIALECT_BITS ? EFFORT_BITS : EFFORT_PROOF, .asks = is_open};
+// Trouble in the first attempt costs the task all its proofs, and later only what was still open.
+static void take_answers(const Query *query, bool is_first) {
+  const char *trouble = query_trouble(query);
+  if (is_first) query->task->solver_trouble = trouble;
+  VEC_EACH (i, query->goals) {
+    ProofStep *goal = query->goals.items[i];
+    if (trouble) {
+      goal->trouble = trouble;
+    } else {
+      goal->is_proved = query->answers.list.items[i].is_unsat;
+      goal->ran_out |= query->answers.list.items[i].ran_out;
+    }
+  }
+}
+
+static void attempt(Session *session, Tasks tasks, QueryPlan plan, bool is_first) {
   Queries queries = {0};
   VEC_EACH (i, tasks) query_add(session, &queries, tasks.items[i], plan);
   query_solve(session, queries, "proving");
-  VEC_EACH (i, queries) {
-    const Query *query = queries.items[i];
-    if (!is_answered(query)) continue;
-    VEC_EACH (k, query->goals) {
-      query->goals.items[k]->is_proved = query->answers.list.items[k].is_unsat;
-      query->goals.items[k]->ran_out |= query->answers.list.items[k].ran_out;
-    }
-  }
+  VEC_EACH (i, queries) take_answers(queries.items[i], is_first);
 }
 
 static void set_guesses(Task *task, bool holds) {
@@ -58,7 +63,8 @@ static void weed_guesses(Session *session, Tasks tasks) {
     tasks = (Tasks){0};
     VEC_EACH (i, queries) {
       const Query *query = queries.items[i];
-      if (!is_answered(query)) continue;
+      query->task->solver_trouble = query_trouble(query);
+      if (query->task->solver_trouble) continue;
       bool has_dropped = false;
       VEC_EACH (k, query->goals) {
         if (query->answers.list.items[k].is_unsat) continue;
@@ -92,27 +98,26 @@ bool prove_has_trait(const Task *task, uint32_t traits) {
 
 static bool uses_bits(const Task *task) { return prove_has_trait(task, TERM_USES_BITS); }
 
-static bool is_hard(const Task *task) {
-  VEC_EACH (i, task->steps) {
-    if (task->steps.items[i]->ran_out && !task->steps.items[i]->is_proved) return true;
-  }
-  return prove_has_trait(task, TERM_IS_NONLINEAR);
-}
+static bool is_nonlinear(const Task *task) { return prove_has_trait(task, TERM_IS_NONLINEAR); }
 
 static void prove_tasks(Session *session, Tasks tasks) {
   VEC_EACH (i, tasks) {
     Task *task = tasks.items[i];
     task->relied_on.count = task->withheld.count = 0;
     set_guesses(task, false);
-    VEC_EACH (k, task->steps)
-      task->steps.items[k]->is_proved = task->steps.items[k]->ran_out = false;
+    VEC_EACH (k, task->steps) task->steps.items[k]->is_proved = false;
   }
-  attempt(session, tasks, DIALECT_INTEGERS);
+  const QueryPlan plain = {DIALECT_INTEGERS, EFFORT_PROOF, .asks = is_open};
+  attempt(session, tasks, plain, true);
   Tasks guessing = open_tasks(session, tasks, has_guesses);
   weed_guesses(session, guessing);
-  attempt(session, guessing, DIALECT_INTEGERS);
-  attempt(session, open_tasks(session, tasks, is_hard), DIALECT_NONLINEAR);
-  attempt(session, open_tasks(session, tasks, uses_bits), DIALECT_BITS);
+  attempt(session, guessing, plain, false);
+  attempt(session, open_tasks(session, tasks, is_nonlinear),
+          (QueryPlan){DIALECT_NONLINEAR, EFFORT_NONLINEAR, .asks = is_open}, false);
+  attempt(session, open_tasks(session, tasks, uses_bits),
+          (QueryPlan){DIALECT_BITS, EFFORT_BITS, .asks = is_open}, false);
+  attempt(session, tasks, (QueryPlan){DIALECT_FLOATS, EFFORT_PROOF, .asks = is_open_and_rounds},
+          false);
 }
 
 static void judge(Task *task) {

@@ -51,6 +51,7 @@ void query_add(Session *session, Queries *queries, Task *task, QueryPlan plan) {
     }
   }
   query->job.script = arena_format(session->arena, "%s", script_text(script));
+  query->job.is_optional = plan.probes;
   arena_free(scratch);
   VEC_PUSH(session->arena, queries, query);
 }

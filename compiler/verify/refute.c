@@ -3,7 +3,7 @@
 #include "verify/trial.h"
 #include <string.h>
 
-enum { GOALS_PER_OBLIGATION = 12, TRIALS_PER_OBLIGATION = 2 };
+enum { GOALS_PER_OBLIGATION = 6, TRIALS_PER_OBLIGATION = 2 };
 
 typedef struct {
   uint32_t turns, longest;
@@ -11,15 +11,18 @@ typedef struct {
   Dialect dialect;
 } Bounds;
 
-// The most readable inputs come first. With no turns, the loops keep their invariants.
+// The most readable inputs come first, and the later searches are only for what the first few
+// leave. With no turns, the loops keep their invariants.
 static const Bounds SEARCHES[] = {
-    {3, 3, true, DIALECT_INTEGERS},  {3, 3, false, DIALECT_INTEGERS},
-    {3, 3, false, DIALECT_BITS},     {2, 3, false, DIALECT_NONLINEAR},
-    {0, 3, false, DIALECT_INTEGERS}, {1, 40, false, DIALECT_INTEGERS},
+    {3, 3, true, DIALECT_INTEGERS},   {2, 3, false, DIALECT_INTEGERS},
+    {2, 3, false, DIALECT_BITS},      {1, 3, false, DIALECT_NONLINEAR},
+    {1, 3, false, DIALECT_FLOATS},    {0, 3, false, DIALECT_INTEGERS},
+    {1, 40, false, DIALECT_INTEGERS},
 };
+enum { FIRST_SEARCHES = 2, ALL_SEARCHES = sizeof SEARCHES / sizeof *SEARCHES };
 
 typedef struct {
-  Arena *arena;
+  const Session *session;
   const Task *proof;
   Sampler sampler;
   Samples inputs;
@@ -69,12 +72,12 @@ static bool can_be_tried(Session *session, const Task *task) {
   return true;
 }
 
-static bool is_unproved_in(const Task *proof, const Obligation *twin) {
+static bool is_unproved_in(const Session *session, const Task *proof, const Obligation *twin) {
   VEC_EACH (i, proof->obligations) {
     const Obligation *obligation = proof->obligations.items[i];
     if (obligation->kind == twin->kind && obligation->span.source == twin->span.source &&
         obligation->span.start == twin->span.start && obligation->span.end == twin->span.end) {
-      return obligation->verdict == VERDICT_UNPROVED;
+      return session_wants_cause(session, obligation);
     }
   }
   return false;
@@ -94,10 +97,10 @@ static void choose_goals(Search *search, const Task *bounded) {
   VEC_EACH (i, bounded->steps) {
     ProofStep *goal = bounded->steps.items[i];
     if (!goal->obligation || term_is_true(goal->term) ||
-        !is_unproved_in(search->proof, goal->obligation))
+        !is_unproved_in(search->session, search->proof, goal->obligation))
       continue;
-    if (count_one_more(search->arena, &counts, goal->obligation) <= GOALS_PER_OBLIGATION)
-      table_put_pointer(search->arena, &search->wanted, goal, goal);
+    if (count_one_more(search->session->arena, &counts, goal->obligation) <= GOALS_PER_OBLIGATION)
+      table_put_pointer(search->session->arena, &search->wanted, goal, goal);
   }
 }
 
@@ -125,7 +128,7 @@ static Search *start_search(Session *session, const Task *proof, Bounds bounds, 
   Task *bounded =
       encode_bounded(session->encoding, function, all_int(logic, function), bounds.turns);
   Search *search = ARENA_NEW(session->arena, Search);
-  *search = (Search){session->arena, proof,
+  *search = (Search){session, proof,
                      .sampler = {logic, session->encoding, bounded, bounds.longest,
                                  bounds.wants_small_numbers, .limits = term_bool(logic, true)}};
   VEC_EACH (i, bounded->inputs) {
@@ -179,37 +182,52 @@ static void read_models(Session *session, Findings *findings, const Search *sear
   }
 }
 
-static bool has_failure(const Task *task) {
-  VEC_EACH (i, task->obligations) {
-    if (task->obligations.items[i]->verdict != VERDICT_PROVED) return !task->solver_trouble;
+static bool takes_array(const Session *session, const Task *task) {
+  VEC_EACH (i, task->inputs) {
+    if (logic_type_holds_array(session->logic, task->inputs.items[i]->type)) return true;
   }
   return false;
 }
 
-static bool suits(const Task *task, Bounds bounds) {
+static bool has_open_rounding(const Task *task) {
+  VEC_EACH (i, task->steps) {
+    const ProofStep *goal = task->steps.items[i];
+    if (goal->obligation && !goal->is_proved && (goal->term->traits & TERM_ROUNDS)) return true;
+  }
+  return false;
+}
+
+static bool suits(const Session *session, const Task *task, Bounds bounds) {
   if (bounds.dialect == DIALECT_BITS) return prove_has_trait(task, TERM_USES_BITS);
   if (bounds.dialect == DIALECT_NONLINEAR) return prove_has_trait(task, TERM_IS_NONLINEAR);
+  if (bounds.dialect == DIALECT_FLOATS) return has_open_rounding(task);
+  if (bounds.longest > SEARCHES[0].longest) return takes_array(session, task);
   return bounds.turns > 0 || task->vertex->has_loop;
 }
 
-void refute_failures(Session *session) {
-  Findings findings = {0};
+static void search_and_try(Session *session, Findings *findings, uint32_t first, uint32_t end) {
   Queries queries = {0};
   VEC(Search *) searches = {0};
+  findings->trials = (Trials){0};
   VEC_EACH (i, session->tasks) {
     const Task *task = session->tasks.items[i];
-    if (!has_failure(task) || !can_be_tried(session, task)) continue;
-    if (task->inputs.count == 0) {
-      add_trial(session, &findings, &(Search){.proof = task}, (ModelValues){0});
-      continue;
-    }
-    for (size_t k = 0; k < sizeof SEARCHES / sizeof *SEARCHES; k++) {
-      Search *search =
-          suits(task, SEARCHES[k]) ? start_search(session, task, SEARCHES[k], &queries) : NULL;
+    if (!session_wants_causes(session, task) || !can_be_tried(session, task)) continue;
+    if (task->inputs.count == 0)
+      add_trial(session, findings, &(Search){.proof = task}, (ModelValues){0});
+    for (uint32_t k = first; k < end && task->inputs.count > 0; k++) {
+      Search *search = suits(session, task, SEARCHES[k])
+                           ? start_search(session, task, SEARCHES[k], &queries)
+                           : NULL;
       if (search) VEC_PUSH(session->arena, &searches, search);
     }
   }
   query_solve(session, queries, "searching for counterexamples");
-  VEC_EACH (i, searches) read_models(session, &findings, searches.items[i], queries.items[i]);
-  trial_run_all(session, findings.trials);
+  VEC_EACH (i, searches) read_models(session, findings, searches.items[i], queries.items[i]);
+  trial_run_all(session, findings->trials);
+}
+
+void refute_failures(Session *session) {
+  Findings findings = {0};
+  search_and_try(session, &findings, 0, FIRST_SEARCHES);
+  search_and_try(session, &findings, FIRST_SEARCHES, ALL_SEARCHES);
 }

@@ -4,7 +4,8 @@
 
 enum {
   DEEPEST = 6,
-  MOST_PARTS = 1500,
+  WANTED_PROBES = 60,
+  MOST_PROBES = 600,
   LONGEST_INNER = 3,
   MOST_ENTRIES = 2,
   SMALL = 9,
@@ -17,7 +18,6 @@ static Sample *new_sample(Sampler *sampler, SampleKind kind, LogicType *type, Te
   Sample *sample = ARENA_NEW(sampler->logic->arena, Sample);
   *sample = (Sample){kind, type, .probe = sampler->probes.count};
   VEC_PUSH(sampler->logic->arena, &sampler->probes, probe);
-  sampler->part_count++;
   return sample;
 }
 
@@ -141,8 +141,7 @@ static Sample *plan(Sampler *sampler, LogicType *type, Term *value, uint32_t dep
   Logic *logic = sampler->logic;
   if (logic_type_is_scalar(type) || type->sort_kind == SORT_INTEGER)
     return plan_scalar(sampler, type, value);
-  uint32_t deepest = sampler->part_count < MOST_PARTS ? DEEPEST : 1;
-  if (depth > deepest) return NULL;
+  if (depth > sampler->deepest || sampler->probes.count > MOST_PROBES) return NULL;
   if (type->sort_kind == SORT_ARRAY) return plan_array(sampler, type, value, depth);
   if (logic_type_is_prelude(logic, type, "String")) return plan_string(sampler, type, value);
   if (logic_type_is_prelude(logic, type, "Map")) return plan_map(sampler, type, value, depth);
@@ -154,6 +153,19 @@ static Sample *plan(Sampler *sampler, LogicType *type, Term *value, uint32_t dep
   return set;
 }
 
+// As deep as it can go with few probes, so that a tree is not all down one side.
 Sample *sample_plan(Sampler *sampler, LogicType *type, Term *value) {
-  return plan(sampler, type, value, 0);
+  Sampler start = *sampler;
+  Sample *best = NULL;
+  for (uint32_t deepest = 0; deepest <= DEEPEST; deepest++) {
+    Sampler deeper = start;
+    deeper.deepest = deepest;
+    deeper.probes = term_copy_list(sampler->logic, start.probes);
+    Sample *sample = plan(&deeper, type, value, 0);
+    if (best && deeper.probes.count > start.probes.count + WANTED_PROBES) break;
+    if (!sample) continue;
+    best = sample;
+    *sampler = deeper;
+  }
+  return best;
 }

@@ -33,7 +33,7 @@ typedef struct {
   bool wants_small_numbers;
   Terms probes; // what to ask the solver for
   Term *limits; // under which the probes tell the whole of each value
-  uint32_t part_count;
+  uint32_t deepest;
 } Sampler;
 
 // Null if no value of the type can be built.

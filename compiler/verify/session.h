@@ -9,9 +9,10 @@
 // The solver's `rlimit` for one question. It counts steps and not time, so verdicts repeat.
 enum {
   EFFORT_PROOF = 2000000,
-  EFFORT_GUESS = 150000,
-  EFFORT_EXAMPLE = 600000,
-  EFFORT_BITS = 20000000
+  EFFORT_GUESS = 60000,
+  EFFORT_NONLINEAR = 300000,
+  EFFORT_BITS = 8000000,
+  EFFORT_EXAMPLE = 250000
 };
 
 typedef struct {
@@ -19,9 +20,14 @@ typedef struct {
   Logic *logic;
   Graph *graph;
   Encoding *encoding;
+  VerifyOptions options;
   VerifyHost host;
   Tasks tasks;
 } Session;
+
+// Whether it is unproved, and worth the search for why.
+bool session_wants_cause(const Session *session, const Obligation *obligation);
+bool session_wants_causes(const Session *session, const Task *task);
 
 // Some goals of one task, as one script.
 typedef struct {

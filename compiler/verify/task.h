@@ -29,7 +29,8 @@ typedef struct {
   Terms watches; // the numbers and truths that `part` names, for a hint
   VEC(const char *) watch_names;
   bool is_proved;
-  bool ran_out; // the solver reached its limit
+  bool ran_out;        // the solver reached its limit
+  const char *trouble; // the solver's, in a later attempt
 } ProofStep;
 typedef VEC(ProofStep *) ProofSteps;
 
@@ -40,7 +41,8 @@ typedef struct {
   Vertex *vertex;
   const char *name;
   LogicTypes types;
-  Terms inputs; // the parameters
+  bool is_search; // for counterexamples, and not for a proof
+  Terms inputs;   // the parameters
   Term *heaps[HEAP_COUNT];
   ProofSteps steps;
   Obligations obligations;

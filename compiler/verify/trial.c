@@ -127,22 +127,18 @@ static Obligation *failed_by(const Task *task, ReplayOutcome outcome) {
   return in_library;
 }
 
-static bool has_unproved(const Task *task) {
-  VEC_EACH (i, task->obligations) {
-    if (task->obligations.items[i]->verdict == VERDICT_UNPROVED) return true;
-  }
-  return false;
-}
-
 void trial_run_all(Session *session, Trials trials) {
   const VerifyHost *host = &session->host;
   if (trials.count == 0) return;
   if (!host->build_replay(host->context, replay_program(session, trials), due_invariants(session)))
     return;
+  Table slow = {0}; // the set of tasks that have used up their time
   VEC_EACH (i, trials) {
     const Trial *trial = &trials.items[i];
-    if (!has_unproved(trial->task)) continue;
+    if (!session_wants_causes(session, trial->task) || table_get_pointer(&slow, trial->task))
+      continue;
     ReplayOutcome outcome = host->replay(host->context, i + 1, true);
+    if (outcome.is_cut_short) table_put_pointer(session->arena, &slow, trial->task, session);
     Obligation *obligation = failed_by(trial->task, outcome);
     if (!obligation || obligation->verdict != VERDICT_UNPROVED) continue;
     // An input that breaks its own type's invariant fails the same clause, and shows nothing.

@@ -59,7 +59,7 @@ static FunctionVec own_functions(Arena *arena, const Program *program) {
 }
 
 static Session start_session(Arena *arena, const Program *program, VerifyOptions options) {
-  Session session = {.arena = arena, .logic = logic_new(arena, program)};
+  Session session = {.arena = arena, .logic = logic_new(arena, program), .options = options};
   session.graph = graph_build(session.logic);
   session.encoding = encode_start(session.graph, options.stale_places);
   Table ordinals = {0};

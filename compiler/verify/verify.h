@@ -7,13 +7,14 @@
 
 typedef struct {
   const char *script;
+  bool is_optional;    // no proof rests on it, so the host may stop early and give what it has
   const char *output;  // all that the solver printed for it
   const char *trouble; // instead: how the solver died or hung
 } SolverJob;
 typedef VEC(SolverJob *) SolverJobs;
 
 typedef struct {
-  bool has_returned;
+  bool has_returned, is_cut_short;
   // After a panic: its message, and the file and the bytes of what it blames.
   const char *message, *path;
   uint32_t start, end;
@@ -31,6 +32,7 @@ typedef struct {
 } VerifyHost;
 
 typedef struct {
+  bool is_for_build;     // no cause is sought for a check that simply stays
   uint32_t stale_places; // for a witness test; see encode.h
 } VerifyOptions;
 

@@ -177,23 +177,27 @@ static void encode_whole(Encoder *encoder) {
         encode_body(encoder, function->body, encode_type(encoder, function->result)));
 }
 
-Task *encode_bounded(Encoding *encoding, const Function *function, LogicTypes types,
-                     uint32_t turns) {
-  Task *task = ARENA_NEW(encoding->graph->logic->arena, Task);
-  *task = (Task){
-      .function = function, .vertex = graph_function(encoding->graph, function), .types = types};
+static Task *encode_task(Encoding *encoding, Task shape, uint32_t turns) {
+  Task *task = arena_copy(encoding->graph->logic->arena, &shape, sizeof shape);
+  task->vertex = graph_function(encoding->graph, task->function);
   Encoder encoder = encode_begin(encoding, task);
   encoder.turns = turns;
-  encoder.frame = encode_frame(&encoder, function, types);
-  encoder.mode.is_ghost = function->kind == FUNCTION_LEMMA;
+  encoder.frame = encode_frame(&encoder, task->function, task->types);
+  encoder.mode.is_ghost = task->function->kind == FUNCTION_LEMMA;
   encode_whole(&encoder);
   encode_define_all(encoding);
   return task;
 }
 
 Task *encode_function(Encoding *encoding, const Function *function) {
-  return encode_bounded(encoding, function, logic_type_parameters(encoding->graph->logic, function),
-                        0);
+  LogicTypes types = logic_type_parameters(encoding->graph->logic, function);
+  return encode_task(encoding, (Task){.function = function, .types = types}, 0);
+}
+
+Task *encode_bounded(Encoding *encoding, const Function *function, LogicTypes types,
+                     uint32_t turns) {
+  return encode_task(encoding, (Task){.function = function, .types = types, .is_search = true},
+                     turns);
 }
 
 static void doubt_clauses(Encoder *encoder, CheckKind kind, ExprVec clauses, const Function *method,

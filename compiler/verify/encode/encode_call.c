@@ -204,7 +204,8 @@ static bool inlines(Encoder *encoder, Target target) {
   const Function *function = target.function;
   if (encoder->inlined >= MOST_INLINED_CALLS) return false;
   bool is_own_body = target.kind == TARGET_FUNCTION && !target_is_library(function);
-  if (encoder->turns > 0 && is_own_body && encode_runs(encoder) && encoder->bound.count == 0)
+  if (encode_follows_code(encoder) && is_own_body && encode_runs(encoder) &&
+      encoder->bound.count == 0)
     return encoder->mode.depth <= encoder->turns;
   if (!encode_is_known_by_body(encoder, target)) return false;
   if (!is_own_body) return inlines_library(encoder, function);

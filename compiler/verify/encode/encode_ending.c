@@ -212,7 +212,7 @@ static Term *some_guess_falls(Encoder *encoder, const Call *call) {
 
 void encode_check_recursion(Encoder *encoder, const Call *call) {
   const Task *task = encoder->task;
-  if (!encode_proves(encoder) || encoder->mode.blame.source || encoder->turns > 0) return;
+  if (!encode_proves(encoder) || encoder->mode.blame.source || task->is_search) return;
   ExprVec written = task->function->decreases;
   if (written.count == 0 && !task->vertex->is_in_logic) return;
   if (graph_vertex(encoder->graph, call->target)->cycle != task->vertex->cycle) return;

@@ -169,8 +169,8 @@ static Term *any_index(Encoder *encoder, const Loop *loop) {
 
 static void eliminate(Encoder *encoder, Loop *loop) {
   const Expr *expr = loop->expr;
-  LoopGuesses *guesses =
-      encode_proves(encoder) ? encode_watch_loop(encoder, expr, loop->low) : NULL;
+  bool infers = encode_proves(encoder) && !encoder->task->is_search;
+  LoopGuesses *guesses = infers ? encode_watch_loop(encoder, expr, loop->low) : NULL;
   encode_forget_changes(encoder, expr);
   Term *index = any_index(encoder, loop);
   bind_index(encoder, loop, index);
@@ -185,12 +185,10 @@ static void eliminate(Encoder *encoder, Loop *loop) {
 }
 
 static void run_loop(Encoder *encoder, Loop loop) {
-  enum { MOST_UNROLLED_STEPS = 20000 };
   if (!encode_is_live(encoder)) return;
   loop.done = (Way){encode_meeting(encoder), encoder->frame->duties};
   claim_invariants(encoder, &loop, loop.low, "when the loop starts");
-  bool unrolls = encoder->turns > 0 && encoder->mode.checks != CHECKS_IGNORE &&
-                 encoder->task->steps.count < MOST_UNROLLED_STEPS;
+  bool unrolls = encode_follows_code(encoder) && encoder->mode.checks != CHECKS_IGNORE;
   (unrolls ? unroll : eliminate)(encoder, &loop);
   encode_meet(encoder, &loop.done.meeting, encoder->logic->unit);
 }

@@ -182,6 +182,12 @@ static inline bool encode_runs(const Encoder *encoder) {
   return encoder->mode.checks != CHECKS_IGNORE && !encoder->mode.is_ghost;
 }
 
+// Whether a bounded search still has room to follow the code itself, and not its contracts.
+static inline bool encode_follows_code(const Encoder *encoder) {
+  enum { MOST_BOUNDED_STEPS = 300 };
+  return encoder->turns > 0 && encoder->task->steps.count < MOST_BOUNDED_STEPS;
+}
+
 // encode_flow.c: routes, meetings and variables.
 Encoder encode_begin(Encoding *encoding, Task *task);
 Frame *encode_frame(Encoder *encoder, const Function *function, LogicTypes types);

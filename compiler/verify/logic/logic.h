@@ -82,6 +82,7 @@ struct LogicSymbol {
   LogicType *result;
   VEC(Axiom) axioms;
   bool is_built_in;      // `name` is the solver's own
+  bool rounds;           // it is arithmetic on floats, which costs the solver much
   bool is_last_resort;   // a trigger only if there is no other
   LogicType *array;      // what `$` names in its axioms refer to
   const Vertex *code;    // the function that it stands for, or null
@@ -120,7 +121,7 @@ typedef enum {
 
 enum { TERM_MAX_VARIABLES = 64 };
 // What a term has anywhere in it.
-enum { TERM_USES_BITS = 1, TERM_IS_NONLINEAR = 2 };
+enum { TERM_USES_BITS = 1, TERM_IS_NONLINEAR = 2, TERM_ROUNDS = 4 };
 
 struct Term {
   TermKind kind;

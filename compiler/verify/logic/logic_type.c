@@ -272,6 +272,10 @@ static bool is_array(Logic *logic, const LogicType *type) {
   return type->sort_kind == SORT_ARRAY;
 }
 
+bool logic_type_holds_array(Logic *logic, LogicType *type) {
+  return logic_type_holds(logic, type, is_array);
+}
+
 Equality logic_type_equality(Logic *logic, LogicType *type) {
   Equality *known = table_get_pointer(&logic->equalities, type);
   if (known) return *known;

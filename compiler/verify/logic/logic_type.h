@@ -37,6 +37,7 @@ typedef bool LogicTypeTest(Logic *logic, const LogicType *type);
 bool logic_type_holds(Logic *logic, LogicType *type, LogicTypeTest *test);
 // Whether code that is given such a value may come to a class object or an actor's fields.
 bool logic_type_reaches_heap(Logic *logic, LogicType *type);
+bool logic_type_holds_array(Logic *logic, LogicType *type);
 bool logic_type_holds_function(Logic *logic, LogicType *type);
 
 typedef enum {

@@ -264,8 +264,9 @@ static Term *apply_by_name(Logic *logic, LogicSymbol shape, Terms arguments) {
 }
 
 Term *theory_float(Logic *logic, const char *name, LogicType *result, Terms arguments) {
-  return apply_by_name(logic, (LogicSymbol){.name = name, .result = result, .is_built_in = true},
-                       arguments);
+  LogicSymbol shape = {
+      .name = name, .result = result, .is_built_in = true, .rounds = strstr(name, "RNE")};
+  return apply_by_name(logic, shape, arguments);
 }
 
 Term *theory_uninterpreted(Logic *logic, const char *name, LogicType *result, Terms arguments) {

@@ -61,7 +61,8 @@ const char *script_sort(Script *script, LogicType *type) {
 }
 
 const char *script_symbol(Script *script, LogicSymbol *symbol) {
-  if (symbol->is_built_in) return symbol->name;
+  if (symbol->is_built_in && (!symbol->rounds || script->options.dialect == DIALECT_FLOATS))
+    return symbol->name;
   const char *name = table_get_pointer(&script->names, symbol);
   if (name) return name;
   name = script_new_name(script, symbol->name);

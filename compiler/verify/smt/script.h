@@ -8,8 +8,9 @@
 #include "verify/logic/term.h"
 
 typedef enum {
-  DIALECT_INTEGERS,
-  DIALECT_NONLINEAR, // the same, with the solver's other procedure for arithmetic
+  DIALECT_INTEGERS,  // arithmetic on floats is left open
+  DIALECT_FLOATS,    // the same, with that arithmetic exact
+  DIALECT_NONLINEAR, // like the first, with the solver's other procedure for arithmetic
   DIALECT_BITS,      // integers are bit-vectors, and all that is not arithmetic is left open
 } Dialect;
 
