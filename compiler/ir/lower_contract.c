@@ -2,58 +2,6 @@
 #include "check/walk.h"
 #include "ir/lowerer.h"
 
-typedef struct {
-  Lowerer *lowerer;
-  Table visited; // the functions whose bodies have been looked into
-  bool can_evaluate;
-} Evaluation;
-
-bool lower_checks_contract(const Lowerer *lowerer, Span span) {
-  const LowerOptions *options = &lowerer->lowering->options;
-  return span.source->is_std ? options->checks_library : options->checks_contracts;
-}
-
-static bool is_endless(const Expr *quantifier) {
-  VEC_EACH (i, quantifier->quantifier.binders) {
-    const Binder *binder = &quantifier->quantifier.binders.items[i];
-    if (!binder->iterator && !(binder->low && binder->high)) return true;
-  }
-  return false;
-}
-
-static void find_unevaluable(void *context, Expr *expr) {
-  Evaluation *evaluation = context;
-  if (expr->kind == EXPR_QUANTIFIER && is_endless(expr)) evaluation->can_evaluate = false;
-  if (expr->kind == EXPR_LOCAL || expr->kind == EXPR_OLD) {
-    const void *key = expr->kind == EXPR_OLD ? (const void *)expr->operand : expr->local;
-    const Binding *binding = lower_binding(evaluation->lowerer, key);
-    if (binding && binding->is_unavailable) evaluation->can_evaluate = false;
-  }
-  Function *callee = expr->kind == EXPR_CALL ? expr->call.callee.function : NULL;
-  if (callee && callee->kind == FUNCTION_PLAIN && callee->body && !callee->span.source->is_std &&
-      !table_get_pointer(&evaluation->visited, callee)) {
-    table_put_pointer(evaluation->lowerer->arena, &evaluation->visited, callee, callee);
-    find_unevaluable(context, callee->body);
-  }
-  // These skip what they cannot evaluate themselves.
-  bool is_ghost = expr->kind == EXPR_LET && expr->let.is_ghost;
-  if (is_ghost || expr->kind == EXPR_ASSERT || expr->kind == EXPR_ASSUME) return;
-  if (expr->kind == EXPR_WHILE || expr->kind == EXPR_FOR_RANGE || expr->kind == EXPR_FOR_INOUT) {
-    Expr without_clauses = *expr;
-    without_clauses.loop.clauses = (LoopClauses){0};
-    walk_children(&without_clauses, find_unevaluable, context);
-    return;
-  }
-  walk_children(expr, find_unevaluable, context);
-}
-
-bool lower_can_evaluate(Lowerer *lowerer, const Expr *expr) {
-  Evaluation evaluation = {.lowerer = lowerer, .can_evaluate = true};
-  Expr root = *expr;
-  find_unevaluable(&evaluation, &root);
-  return evaluation.can_evaluate;
-}
-
 static IrValue *evaluate(Lowerer *lowerer, const Expr *expr) {
   bool was_in_contract = lowerer->in_contract;
   lowerer->in_contract = true;
@@ -183,7 +131,9 @@ static void visit_inherited(Lowerer *lowerer, const Function *declared, IrValues
                       lower_binding(lowerer, function->parameters.items[i].local));
   }
   lowerer->type_arguments = inherited;
+  lowerer->contract = declared;
   visit(lowerer, declared, result);
+  lowerer->contract = NULL;
   lowerer->type_arguments = own;
 }
 

@@ -19,6 +19,7 @@ Lowerer lower_begin(Lowering *lowering, IrFunction *target, MonoTypes type_argum
 Lowerer lower_begin_inside(const Lowerer *outer, IrFunction *target) {
   Lowerer inner = lower_begin(outer->lowering, target, outer->type_arguments);
   inner.function = outer->function;
+  inner.contract = outer->contract;
   inner.in_contract = outer->in_contract;
   return inner;
 }

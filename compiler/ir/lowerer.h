@@ -85,6 +85,7 @@ typedef struct {
   Mono *mono;
   IrBuilder builder;
   const Function *function; // as written; null in derived code
+  const Function *contract; // the trait's method, while its contract is lowered
   MonoTypes type_arguments;
   bool is_std;
   IrValue *caller_blame;
@@ -296,10 +297,12 @@ IrValues lower_built_in_method(Lowerer *lowerer, const Function *method, MonoTyp
 IrValues lower_append_shown(Lowerer *lowerer, MonoType *type, IrValues out, IrValues value);
 void lower_derived_body(Lowering *lowering, Instance instance);
 
-// lower_contract.c
+// lower_evaluable.c
 // Whether this build checks a contract that is written here.
 bool lower_checks_contract(const Lowerer *lowerer, Span span);
 bool lower_can_evaluate(Lowerer *lowerer, const Expr *expr);
+
+// lower_contract.c
 // Panics unless each clause holds. The panic names the clause, or `blame` if that is not null.
 void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrValue *blame);
 void lower_assertion(Lowerer *lowerer, const Expr *expr);

@@ -34,9 +34,10 @@ static void bind_parameters(Encoder *encoder) {
     const Local *local = function->parameters.items[i].local;
     LogicType *type = encode_type(encoder, local->type);
     Term *value = encode_unknown(encoder, type, local->name, NULL);
-    Term *is_valid = encode_valid_argument(encoder, function, type, value);
-    encode_assume(encoder, is_valid);
-    if (is_valid == encode_valid(encoder, type, value))
+    Term *is_valid = encode_well_formed_argument(encoder, function, type, value);
+    encode_assume(encoder,
+                  term_and(encoder->logic, is_valid, encode_lengths_fit(encoder, type, value)));
+    if (is_valid == encode_well_formed(encoder, type, value))
       table_put_pointer(encoder->arena, &encoder->whole_values, value, value);
     VEC_PUSH(encoder->arena, &task->inputs, value);
     encode_bind(encoder, local, value);
@@ -99,6 +100,7 @@ static void claim_ensures(Encoder *encoder, Target contract, Term *result) {
   VEC_EACH (i, declared->ensures) {
     Demand demand = {CHECK_ENSURES, declared->ensures.items[i]->span,
                      .claim = "this `ensures` holds"};
+    if (target_is_library(declared)) demand.span = function->span;
     if (declared != function) {
       demand.due_at = function->span;
       demand.situation = "when this implementation returns";

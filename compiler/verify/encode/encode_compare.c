@@ -40,14 +40,6 @@ static Term *apply_equality(Encoder *encoder, LogicSymbol *symbol, Term *left, T
                     TERMS(left, right, encoder->state.slots.items[HEAP_OBJECTS]));
 }
 
-static Term *any_of_variant(Encoder *encoder, LogicType *type, uint32_t variant) {
-  LogicTypes types = logic_type_fields(encoder->logic, type, variant);
-  Terms fields = {0};
-  VEC_EACH (i, types)
-    VEC_PUSH(encoder->arena, &fields, encode_bound_variable(encoder, types.items[i]));
-  return term_construct(encoder->logic, type, variant, fields);
-}
-
 static void state_equality(Encoder *encoder, LogicSymbol *symbol, Term *applied, Term *fact) {
   logic_add_axiom(encoder->logic, symbol,
                   term_forall(encoder->logic, encoder->bound, fact, TERMS(applied)), (Trust){0});
@@ -74,8 +66,8 @@ static void define_equality(Encoder *encoder, LogicSymbol *symbol, const void *s
         term_equal(logic, term_test(logic, left, variant), term_test(logic, right, variant));
     state_equality(encoder, symbol, applied, term_implies(logic, applied, agree));
     uint32_t outer = encoder->bound.count;
-    Term *first = any_of_variant(encoder, type, variant);
-    Term *second = any_of_variant(encoder, type, variant);
+    Term *first = encode_any_of_variant(encoder, type, variant);
+    Term *second = encode_any_of_variant(encoder, type, variant);
     Term *known = apply_equality(encoder, symbol, first, second);
     Term *fields = equal_fields(encoder, type, variant, TERMS(first, second), (Span){0});
     state_equality(encoder, symbol, known, term_equal(logic, known, fields));

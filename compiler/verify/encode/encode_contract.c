@@ -218,7 +218,7 @@ static Term *eliminate(Encoder *encoder, Call *call, bool is_logical) {
   Term *result = is_logical ? encode_expect(encoder, type,
                                             encode_application(encoder, target, call->arguments))
                             : encode_unknown(encoder, type, target.function->name, note);
-  encode_assume(encoder, encode_valid(encoder, type, result));
+  encode_assume_made(encoder, type, result);
   forget_arguments(encoder, call, note);
   encode_forget_heaps(encoder, encode_deeds(encoder, target), note);
   for (uint32_t i = 0; i < frames.count && encode_is_live(encoder); i++)

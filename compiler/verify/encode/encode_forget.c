@@ -125,7 +125,10 @@ void encode_forget_changes(Encoder *encoder, const Expr *loop) {
     const Local *local = forgetting.changed.items[i];
     LogicType *type = encode_type(encoder, local->type);
     Term *value = encode_peek(encoder, local);
-    encode_assume(encoder, encode_is_open(encoder, local) ? encode_valid_parts(encoder, type, value)
-                                                          : encode_valid(encoder, type, value));
+    bool is_open = encode_is_open(encoder, local);
+    encode_assume(encoder,
+                  (is_open ? encode_well_formed_parts : encode_well_formed)(encoder, type, value));
+    if (encode_runs(encoder) && !local->is_ghost)
+      encode_assume(encoder, encode_lengths_fit(encoder, type, value));
   }
 }

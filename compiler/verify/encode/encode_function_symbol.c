@@ -67,8 +67,9 @@ static Term *may_be_called(Encoder *encoder, Target target, Terms arguments) {
   VEC_EACH (i, arguments) {
     LogicType *type =
         logic_type_of(logic, target.function->parameters.items[i].local->type, target.types);
-    are_valid = term_and(logic, are_valid,
-                         encode_valid_argument(encoder, target.function, type, arguments.items[i]));
+    are_valid =
+        term_and(logic, are_valid,
+                 encode_well_formed_argument(encoder, target.function, type, arguments.items[i]));
   }
   return term_and(logic, are_valid, encode_requires_term(encoder, target, arguments));
 }
@@ -88,7 +89,7 @@ static void state_contract(Encoder *encoder, Target target, Terms arguments, Ter
   Deeds panics = graph_is_total(target.function) ? DOES_PANIC_BY_TRAIT : DOES_PANIC;
   if (is_library ? vertex->deeds & panics : !vertex->is_in_logic) return;
   LogicType *type = logic_type_of(logic, target.function->result, target.types);
-  Term *promised = term_and(logic, encode_valid(encoder, type, applied),
+  Term *promised = term_and(logic, encode_well_formed(encoder, type, applied),
                             encode_ensures_term(encoder, target, arguments, applied));
   state(encoder, applied, term_implies(logic, may_be_called(encoder, target, arguments), promised),
         is_library ? TRUST_ALWAYS : TRUST_IF_SAFE);

@@ -20,6 +20,14 @@ Term *encode_bound_variable(Encoder *encoder, LogicType *type) {
   return variable;
 }
 
+Term *encode_any_of_variant(Encoder *encoder, LogicType *type, uint32_t variant) {
+  LogicTypes types = logic_type_fields(encoder->logic, type, variant);
+  Terms fields = {0};
+  VEC_EACH (i, types)
+    VEC_PUSH(encoder->arena, &fields, encode_bound_variable(encoder, types.items[i]));
+  return term_construct(encoder->logic, type, variant, fields);
+}
+
 static Term *new_variable(const Binding *binding, const Binder *binder, LogicType *type) {
   if (binding->is_term) return encode_bound_variable(binding->encoder, type);
   const char *name = binder->pattern->kind == PATTERN_BIND ? binder->pattern->local->name : "item";

@@ -33,7 +33,7 @@ Term *encode_unknown(Encoder *encoder, LogicType *type, const char *name, const 
 
 Term *encode_havoc(Encoder *encoder, LogicType *type, const char *name, const char *note) {
   Term *value = encode_unknown(encoder, type, name, note);
-  encode_assume(encoder, encode_valid(encoder, type, value));
+  encode_assume_made(encoder, type, value);
   table_put_pointer(encoder->arena, &encoder->whole_values, value, value);
   return value;
 }

@@ -277,12 +277,18 @@ Term *encode_derived_equal(Encoder *encoder, LogicType *type, Terms operands, Sp
 Term *encode_derived_order(Encoder *encoder, LogicType *type, Terms operands, Span span);
 
 // encode_valid.c: what is true of every value of a type that exists.
+// Its ranges and invariants, all the way down.
+Term *encode_well_formed(Encoder *encoder, LogicType *type, Term *value);
+// All of that but the invariants of the struct or the enum itself.
+Term *encode_well_formed_parts(Encoder *encoder, LogicType *type, Term *value);
+// As much of it as `function` may assume of an argument.
+Term *encode_well_formed_argument(Encoder *encoder, const Function *function, LogicType *type,
+                                  Term *value);
+Term *encode_lengths_fit(Encoder *encoder, LogicType *type, Term *value);
+// It is well formed, and its lengths fit.
 Term *encode_valid(Encoder *encoder, LogicType *type, Term *value);
-// All of that but the type's own invariants.
-Term *encode_valid_parts(Encoder *encoder, LogicType *type, Term *value);
-// What `function` may assume of an argument.
-Term *encode_valid_argument(Encoder *encoder, const Function *function, LogicType *type,
-                            Term *value);
+// Assumes what holds of a value that the code at hand has made.
+void encode_assume_made(Encoder *encoder, LogicType *type, Term *value);
 
 // encode_invariant.c: the invariants of structs, enums, classes and actors.
 bool encode_has_invariants(const LogicType *type);
@@ -331,6 +337,8 @@ Term *encode_quantifier(Encoder *encoder, const Expr *expr);
 // Binds its variables to fresh values, and goes on where those are within its ranges.
 void encode_enter_quantifier(Encoder *encoder, const Expr *expr);
 Term *encode_bound_variable(Encoder *encoder, LogicType *type);
+// The variant, with a new bound variable for each field.
+Term *encode_any_of_variant(Encoder *encoder, LogicType *type, uint32_t variant);
 
 // encode_sequence.c: iterators whose items are known by position.
 typedef struct Sequence Sequence;

@@ -179,8 +179,10 @@ static void survey_node(Survey *survey, const Expr *expr) {
       survey->vertex->deeds |= graph_reads(graph_heap_of(expr->field.base->type->decl));
     break;
   case EXPR_INDEX: survey_index(survey, expr, "Index"); break;
-  case EXPR_SLICE:
   case EXPR_CONVERT:
+    if (type_of(survey, expr->type)->sort_kind == SORT_INTEGER) note_check(survey);
+    break;
+  case EXPR_SLICE:
   case EXPR_ASSERT: note_check(survey); break;
   case EXPR_UNARY:
   case EXPR_BINARY: survey_operation(survey, expr->operation.op, expr->operation.left->type); break;

@@ -11,7 +11,7 @@ Terms term_copy_list(Logic *logic, Terms terms) {
   return copy;
 }
 
-static bool is_nonlinear(const Term *term) {
+bool term_is_nonlinear(const Term *term) {
   if (term->kind < TERM_MULTIPLY || term->kind > TERM_REMAINDER) return false;
   if (term->operands.items[1]->kind == TERM_INTEGER) return false;
   return term->kind != TERM_MULTIPLY || term->operands.items[0]->kind != TERM_INTEGER;
@@ -21,7 +21,7 @@ static void summarise(Term *term) {
   term->size = 1;
   if (term->kind >= TERM_BIT_AND) term->traits |= TERM_USES_BITS;
   if (term->symbol && term->symbol->rounds) term->traits |= TERM_ROUNDS;
-  if (is_nonlinear(term)) term->traits |= TERM_IS_NONLINEAR;
+  if (term_is_nonlinear(term)) term->traits |= TERM_IS_NONLINEAR;
   if (term->kind == TERM_VARIABLE) term->free_variables = (uint64_t)1 << term->index;
   VEC_EACH (i, term->operands) {
     const Term *operand = term->operands.items[i];

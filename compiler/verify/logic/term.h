@@ -49,6 +49,8 @@ static inline bool term_is_true(const Term *term) {
 static inline bool term_is_false(const Term *term) {
   return term->kind == TERM_BOOL && !term->integer;
 }
+// Whether it multiplies or divides by something that is no number.
+bool term_is_nonlinear(const Term *term);
 // Whether it is made of numbers, truths and constructors alone.
 bool term_is_literal(const Term *term);
 

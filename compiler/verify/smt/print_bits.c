@@ -5,7 +5,7 @@
 // is a free vector or truth, so these facts allow every run that the exact ones do.
 #include "verify/smt/script.h"
 
-enum { WIDEST = 400, LARGEST_SHIFT = 63 };
+enum { WIDEST = 400, WIDEST_PRODUCT = 36, LARGEST_SHIFT = 63 };
 
 typedef struct {
   const char *text; // null if it cannot be written
@@ -46,17 +46,18 @@ static bool is_within_type(Script *script, const Term *term) {
                                 (Trust){term->symbol->code, TRUST_IF_FITS});
 }
 
+static Bits free_vector(Script *script, const char *wish, uint32_t width) {
+  const char *name = script_new_name(script, wish);
+  const char *sort = width ? arena_format(script->arena, "(_ BitVec %u)", width) : "Bool";
+  text_format(&script->commands, "(declare-const %s %s)\n", name, sort);
+  return (Bits){name, width};
+}
+
 static Bits free_value(Script *script, const Term *term) {
-  bool is_truth = term->type->sort_kind == SORT_BOOL;
-  if (!is_truth && !is_within_type(script, term)) return (Bits){0};
-  const char *name = script_new_name(script, term->symbol ? term->symbol->name : "free");
-  if (is_truth) {
-    text_format(&script->commands, "(declare-const %s Bool)\n", name);
-    return (Bits){name, 0};
-  }
-  text_format(&script->commands, "(declare-const %s (_ BitVec %u))\n", name,
-              logic_type_width(term->type));
-  return of_type(script, term->type, name);
+  const char *wish = term->symbol ? term->symbol->name : "free";
+  if (term->type->sort_kind == SORT_BOOL) return free_vector(script, wish, 0);
+  if (!is_within_type(script, term)) return (Bits){0};
+  return of_type(script, term->type, free_vector(script, wish, logic_type_width(term->type)).text);
 }
 
 static Bits apply(Script *script, const char *head, Bits left, Bits right, uint32_t width) {
@@ -86,6 +87,8 @@ static Bits binary(Script *script, const Term *term, Bits left, Bits right) {
   uint32_t width = larger(left.width, right.width);
   if (kind == TERM_ADD || kind == TERM_SUBTRACT || kind == TERM_QUOTIENT) width++;
   if (kind == TERM_MULTIPLY) width = left.width + right.width;
+  bool is_costly = term_is_nonlinear(term) && width > WIDEST_PRODUCT;
+  if (is_costly) return width > WIDEST ? (Bits){0} : free_vector(script, "product", width);
   Bits result = apply(script, HEADS[kind], left, right, width);
   if (term->type->sort_kind == SORT_BOOL) result.width = 0;
   return result;
