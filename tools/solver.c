@@ -132,7 +132,9 @@ static void solver_finish(Solver *solver, Worker *worker, const Text *answers) {
   worker->job->output = solver_output(solver, answers);
   Text entry = {.arena = solver->arena};
   text_format(&entry, "%s" END_MARK "\n", worker->job->output);
-  cache_store(solver->arena, &solver->cache, worker->entry, &entry);
+  // An error may pass, as a lack of memory does. An optional script expects one for each `unsat`.
+  if (worker->job->is_optional || !strstr(worker->job->output, "(error"))
+    cache_store(solver->arena, &solver->cache, worker->entry, &entry);
   worker->job = NULL;
 }
 

@@ -12,4 +12,5 @@ class ProofsPageTest(CommandTest):
         self.assertGreaterEqual(len(examples), 5)
         for number, example in enumerate(examples):
             with self.subTest(example):
-                proofs.check(self.executable, self.write(f"example_{number}.wy", example))
+                path = self.write(f"example_{number}.wy", f"// verify\n{example}")
+                proofs.check(self.executable, path)

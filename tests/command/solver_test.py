@@ -69,6 +69,7 @@ class TroubleTest(FakeSolverTest):
 
     def test_an_error_after_the_answers(self) -> None:
         self.check_trouble("error-last", "out of memory")
+        self.assert_forgotten()
 
     def test_junk(self) -> None:
         self.check_trouble("junk", "unsatisfying")
