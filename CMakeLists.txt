@@ -49,6 +49,9 @@ withy_add_stage(withy_backend
 withy_add_stage(withy_verify FILES compiler/verify/*.c compiler/verify/*/*.c USES withy_check)
 
 add_subdirectory(tools)
+if(TARGET gc_compat)
+  add_dependencies(withy gc_compat)
+endif()
 
 # Each NAME_test.c is a program. The other files beside them are support code that all share.
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)

@@ -25,6 +25,20 @@ add_library(wgc STATIC ${wgc_sources})
 target_include_directories(wgc PUBLIC include)
 target_link_libraries(wgc PUBLIC Threads::Threads)
 
-if(WGC_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests/CMakeLists.txt)
+# For shared libraries that hold the collector, and for those that are installed.
+add_library(wgc_pic STATIC ${wgc_sources})
+set_target_properties(wgc_pic PROPERTIES POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(wgc_pic PRIVATE -fno-semantic-interposition)
+target_include_directories(wgc_pic PUBLIC include)
+target_link_libraries(wgc_pic PUBLIC Threads::Threads)
+
+add_subdirectory(package)
+foreach(folder compat examples)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(WGC_TESTS)
   add_subdirectory(tests)
 endif()
