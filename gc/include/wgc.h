@@ -133,6 +133,10 @@ typedef struct {
   // Called in each collection, after tracing, while the heap's threads are still stopped. It may
   // use bales and other heaps, but not this heap.
   void (*report_foreign)(void *context, const wgc_foreign *found);
+
+  // Called in each collection that leaves something for wgc_take_finalizer, so that the client can
+  // raise a flag. Runs under the heap's lock: no calls to wgc_.
+  void (*finalizers_due)(void *context);
 } wgc_config;
 
 enum { WGC_POISON_BYTE = 0xdb };
@@ -314,16 +318,27 @@ uint64_t wgc_allocated_bytes(wgc_mutator *mutator);
 
 typedef struct wgc_table wgc_table;
 
+// A table that lasts until it is destroyed, or its heap is.
 wgc_table *wgc_table_create(wgc_heap *heap);
 void wgc_table_destroy(wgc_table *table);
 
+// The table that belongs to the object `holder`, made on first use. That makes the holder a weak
+// map: a value lives while both its owner and the holder do, and the table goes when the holder
+// dies. Its address never changes, so the holder may keep it in a field.
+wgc_table *wgc_table_of(wgc_heap *heap, void *holder);
+
 // `owner` is an object in the table's heap.
 void wgc_table_put(wgc_table *table, void *owner, void *value);
-void wgc_table_remove(wgc_table *table, void *owner);
 
-// Returns null if `owner` has no entry.
+// These return null, and false, if `owner` has no entry.
 void *wgc_table_get(wgc_table *table, const void *owner);
+bool wgc_table_remove(wgc_table *table, void *owner);
+
+// Counts dead owners too, until a collection finds them.
 size_t wgc_table_count(wgc_table *table);
+
+// Stores up to `capacity` owners, oldest entry first, and returns how many.
+size_t wgc_table_owners(wgc_table *table, void **owners, size_t capacity);
 
 // A positive number below 2^63 that stays with `object` when it moves, and that no other object of
 // the heap, or of those beside it, ever has. An object outside the heap has one by its address.
@@ -332,6 +347,27 @@ uint64_t wgc_identity(wgc_heap *heap, void *object);
 // For handing an object's identity to its copy in another heap. Zero if none was asked for yet.
 uint64_t wgc_known_identity(wgc_heap *heap, void *object);
 void wgc_set_identity(wgc_heap *heap, void *object, uint64_t identity);
+
+// ---- Weak references and finalizers ----
+// These are side-table entries too, and the same threads may make the calls.
+
+// Makes `holder`, an object of any kind, refer to `target` without keeping it alive. wgc_weak_get
+// gives the target's present address, or null once a collection has found it unreachable. A target
+// outside the heap is never cleared.
+void wgc_weak_set(wgc_heap *heap, void *holder, void *target);
+void *wgc_weak_get(wgc_heap *heap, const void *holder);
+
+// Queues `value`, once, when a collection finds `object` unreachable. The value is like a traced
+// slot but not null: a closure, say, or a native pointer. It stays intact until it has been taken.
+// It may be or refer to the object, which is then found dead all the same and comes back with it,
+// after the weak references to it were cleared. An object may have many finalizers. One outside the
+// heap never dies, and destroying a heap queues nothing.
+void wgc_add_finalizer(wgc_heap *heap, void *object, void *value);
+void wgc_cancel_finalizers(wgc_heap *heap, void *object);
+
+// Takes a value from that queue, in no set order, or returns null. The client acts on it when it
+// likes: no finalizer runs inside a collection.
+void *wgc_take_finalizer(wgc_heap *heap);
 
 // ---- Bales ----
 // A bale is a set of blocks that belongs to no heap, for objects that travel between heaps or that

@@ -57,6 +57,7 @@ void wgc_bale_take(wgc_mutator *mutator, wgc_bale *bale, void *object) {
   heap->has_lost_objects = true;
   pthread_mutex_unlock(&heap->lock);
   gc_header(object)->barrier = WGC_BARRIER_NONE;
+  gc_header(object)->collector = 0;
   add_to_bale(heap, bale, index);
 }
 
@@ -102,6 +103,7 @@ void gc_bales_forget_taken(wgc_heap *heap) {
   heap->has_lost_objects = false;
   keep_owned(&heap->space, &heap->remembered.objects);
   keep_owned(&heap->space, &heap->remembered.cards);
+  keep_owned(&heap->space, &heap->records.recent);
 }
 
 void gc_bales_report(wgc_heap *heap, bool is_major) {

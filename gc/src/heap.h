@@ -78,6 +78,18 @@ static inline size_t gc_size_of(const wgc_heap *heap, const char *object) {
   return gc_object_size(gc_kind_of(heap, object), object);
 }
 
+static inline bool gc_heap_holds(const wgc_heap *heap, const void *address) {
+  const Space *space = &heap->space;
+  return gc_space_contains(space, address) && gc_space_owns(space, gc_offset_of(space, address));
+}
+
+static inline Records *gc_lock_records(wgc_heap *heap) {
+  pthread_mutex_lock(&heap->records.lock);
+  return &heap->records;
+}
+
+static inline void gc_unlock_records(wgc_heap *heap) { pthread_mutex_unlock(&heap->records.lock); }
+
 // Moves everything that the thread's barrier has noted to the heap's own set.
 void gc_heap_adopt_remembered(wgc_heap *heap, Thread *thread);
 

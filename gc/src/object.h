@@ -21,6 +21,10 @@ typedef char *__attribute__((may_alias)) Slot;
 
 static inline wgc_header *gc_header(char *object) { return (wgc_header *)object; }
 
+static inline char *gc_forwarded_address(const char *object) {
+  return (char *)(uintptr_t)(*(const wgc_word *)object - HEADER_FORWARDED);
+}
+
 static inline size_t gc_object_size(const wgc_kind *kind, const char *object) {
   return kind->is_buffer ? wgc_buffer_size(object) : kind->size;
 }

@@ -1,42 +1,85 @@
-// records.h: the entries of all of a heap's side tables, in one hash table keyed by owner.
+// records.h: everything that a heap keeps by the address of an object, in one hash table.
 //
 // An owner has HEADER_HAS_RECORD set, so the collector looks here only for the objects that need
 // it, when it reaches or moves them. That makes a chain of entries cost linear time.
+//
+// An owner's records form a list. The first is filed under the owner's address alone and the others
+// under their tags too, so a look-up takes constant time however many tables share a key.
 #ifndef WGC_RECORDS_H
 #define WGC_RECORDS_H
 #include "object.h"
-#include "space.h"
 #include <pthread.h>
 
-typedef struct {
-  char *owner;      // null in an empty place
-  wgc_table *table; // null for an identity, whose value is a number
+// What a record's value is.
+typedef enum {
+  ROLE_IDENTITY,  // a number
+  ROLE_WEAK,      // an object that is not kept alive
+  ROLE_FINALIZER, // a traced value, which is queued when the owner dies; an owner may have many
+  ROLE_TABLE,     // the wgc_table that belongs to the owner
+  ROLE_ENTRY,     // a traced value in a wgc_table
+} Role;
+
+// A Role, or for an entry the address of its table.
+typedef uintptr_t Tag;
+
+typedef struct Record {
+  char *owner;
+  Tag tag;
   char *value;
+  struct Record *chain;           // in its bucket
+  struct Record *next, *previous; // of its owner
+  struct Record *newer, *older;   // in its table
 } Record;
+
+struct wgc_table {
+  wgc_heap *heap;
+  Record *holder; // its ROLE_TABLE record, or null if it belongs to no object
+  Record *oldest, *newest;
+  size_t count;
+  Vector waiting; // during a collection: values whose keys were reached before the holder
+  wgc_table *next, **link;
+};
 
 typedef struct {
   // Orders the mutators. A collection does without, since no holder is ever at a safepoint.
   pthread_mutex_t lock;
-  Record *places; // linear probing by owner alone, so an owner's records share one cluster
+  Record **buckets;
   size_t count, capacity;
-  Vector recent; // owners that were given a record since the last collection
+  size_t watcher_count; // weak references and finalizers
+  Vector recent;        // owners that were given a value since the last collection
+  Vector due;           // the values of finalizers whose owners have died
   wgc_table *tables;
 } Records;
+
+static inline Role gc_role_of(const Record *record) {
+  return record->tag < ROLE_ENTRY ? (Role)record->tag : ROLE_ENTRY;
+}
 
 void gc_records_create(Records *records);
 void gc_records_destroy(Records *records);
 
-// Before tracing: appends the marked owners whose values may be young.
-void gc_records_begin_collection(Records *records, const Space *space, Vector *owners);
+// These return null if there is none.
+Record *gc_records_first(const Records *records, const char *owner);
+Record *gc_records_find(const Records *records, const char *owner, Tag tag);
 
-// Appends the addresses of the owner's unmarked values. They are good until the next rekeying.
-// Values that point into bales go to `foreign` instead.
-void gc_records_list_slots(Records *records, const Space *space, const char *owner, Vector *slots,
-                           Vector *foreign);
+// The new record's value is null.
+Record *gc_records_add(Records *records, char *owner, Tag tag);
+
+// Finds or adds a record whose value is about to be set. This is the barrier of the side tables.
+Record *gc_records_open(Records *records, char *owner, Tag tag);
+
+// Also frees what the record's value stands for, which may drop other records of any owner.
+void gc_records_drop(Records *records, Record *record);
 
 void gc_records_rekey(Records *records, const char *from, char *to);
 
-// After tracing: drops the records of the owners that died.
-void gc_records_end_collection(Records *records, const Space *space, bool is_major);
+// Appends every owner, once.
+void gc_records_list_owners(const Records *records, Vector *owners);
+
+// Gives back the buckets of a table that has emptied.
+void gc_records_shrink(Records *records);
+
+wgc_table *gc_records_add_table(Records *records, wgc_heap *heap);
+void gc_records_drop_table(Records *records, wgc_table *table);
 
 #endif

@@ -19,16 +19,17 @@ void gc_fatal(const char *format, ...) {
   abort();
 }
 
-void *gc_calloc(size_t count, size_t size) {
-  void *memory = calloc(count, size);
+static void *must_have(void *memory) {
   if (!memory) gc_fatal("no memory for the collector's own tables");
   return memory;
 }
 
+void *gc_calloc(size_t count, size_t size) { return must_have(calloc(count, size)); }
+void *gc_malloc(size_t size) { return must_have(malloc(size)); }
+
 void gc_vector_grow(Vector *vector) {
   vector->capacity = gc_max(FIRST_CAPACITY, 2 * vector->capacity);
-  vector->items = realloc(vector->items, vector->capacity * sizeof *vector->items);
-  if (!vector->items) gc_fatal("no memory for the collector's own tables");
+  vector->items = must_have(realloc(vector->items, vector->capacity * sizeof *vector->items));
 }
 
 void gc_vector_free(Vector *vector) {

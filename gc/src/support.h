@@ -14,8 +14,9 @@ WGC_COLD _Noreturn void gc_fatal(const char *format, ...) __attribute__((format(
     if (WGC_UNLIKELY(!(condition))) gc_fatal("%s:%d: broken rule: %s", __FILE__, __LINE__, rule);  \
   } while (0)
 
-// Zeroed memory for the collector's own bookkeeping. It cannot go on without, so failure is fatal.
+// Memory for the collector's own bookkeeping. It cannot go on without, so failure is fatal.
 void *gc_calloc(size_t count, size_t size);
+void *gc_malloc(size_t size);
 
 static inline size_t gc_min(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t gc_max(size_t a, size_t b) { return a > b ? a : b; }
@@ -64,6 +65,9 @@ typedef enum {
   MECHANISM_REKEY,
   MECHANISM_TRACE_VALUES,
   MECHANISM_DROP_ENTRIES,
+  MECHANISM_WAITING_ENTRIES,
+  MECHANISM_SETTLE_WEAK,
+  MECHANISM_TRACE_DUE,
   MECHANISM_COMPACT_AT_LIMIT,
 } Mechanism;
 

@@ -1,4 +1,5 @@
 #include "trace.h"
+#include "owners.h"
 #include "tracer.h"
 
 enum {
@@ -79,9 +80,9 @@ static void work(void *context, unsigned seat) {
 // ---- What the leader does alone ----
 
 // All pins are marked before any slot is visited, and what is marked never moves.
-static void list_roots(Tracer *leader) {
+static void list_roots(Tracer *leader, bool is_major) {
   wgc_heap *heap = leader->heap;
-  gc_records_begin_collection(&heap->records, &heap->space, &leader->owners);
+  gc_owners_begin(heap, is_major, &leader->owners, &leader->shift.slots);
   for (size_t i = 0; i < heap->pins.count; i++) gc_tracer_pin(leader, heap->pins.items[i]);
   for (const RootRange *range = heap->roots; range; range = range->next) {
     gc_tracer_scan_slots(leader, range->slots, range->count);
@@ -98,8 +99,8 @@ static void visit_all_slots(Trace *trace) {
   gc_crew_lead(&trace->tracers[LEADER_SEAT].heap->crew, shifts, work, trace);
 }
 
-// Rekeying shuffles the records, so it happens only while no slot inside one waits for a visit.
-// Says whether that left any slot to visit.
+// Rekeys the owners that moved, and lists the values of all that were reached. Says if there are
+// any.
 static bool scan_records(Trace *trace) {
   Tracer *leader = &trace->tracers[LEADER_SEAT];
   Records *records = &leader->heap->records;
@@ -112,11 +113,16 @@ static bool scan_records(Trace *trace) {
   Vector *slots = &leader->shift.slots;
   for (Tracer *tracer = trace->tracers; tracer < trace->tracers + trace->tracer_count; tracer++) {
     while (tracer->owners.count > 0) {
-      gc_records_list_slots(records, &leader->heap->space, gc_vector_pop(&tracer->owners), slots,
-                            &leader->heap->foreign_words);
+      gc_owners_list_slots(leader->heap, gc_vector_pop(&tracer->owners), slots);
     }
   }
   return slots->count > 0;
+}
+
+static void trace_to_the_end(Trace *trace) {
+  do {
+    visit_all_slots(trace);
+  } while (scan_records(trace));
 }
 
 static void begin_tracers(Trace *trace, wgc_heap *heap, bool may_share) {
@@ -151,11 +157,12 @@ static void end_tracer(Tracer *tracer, Outcome *outcome) {
 void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome) {
   Trace trace;
   begin_tracers(&trace, heap, may_share);
-  list_roots(&trace.tracers[LEADER_SEAT]);
-  do {
-    visit_all_slots(&trace);
-  } while (scan_records(&trace));
-  gc_records_end_collection(&heap->records, &heap->space, outcome->is_major);
+  Tracer *leader = &trace.tracers[LEADER_SEAT];
+  list_roots(leader, outcome->is_major);
+  trace_to_the_end(&trace);
+  gc_owners_notice_deaths(heap, &leader->shift.slots);
+  if (leader->shift.slots.count > 0) trace_to_the_end(&trace);
+  gc_owners_end(heap, outcome->is_major);
   gc_vector_clear(&heap->remembered.objects);
   gc_vector_clear(&heap->remembered.cards);
   for (size_t seat = 0; seat < trace.tracer_count; seat++)

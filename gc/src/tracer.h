@@ -31,8 +31,4 @@ void gc_tracer_scan_elements(Tracer *tracer, char *buffer, size_t start, size_t 
 // Visits slots until the tracer has none, and shares them with the crew on the way.
 void gc_tracer_drain(Tracer *tracer);
 
-static inline char *gc_forwarded_address(const char *object) {
-  return (char *)(uintptr_t)(*(const wgc_word *)object - HEADER_FORWARDED);
-}
-
 #endif

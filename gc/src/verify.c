@@ -155,7 +155,9 @@ static void verify_record(const Verifier *verifier, const Record *record) {
     gc_fatal("heap fault %s: %s has a side-table entry, and its header does not say so",
              verifier->moment, describe(verifier, record->owner).text);
   }
-  const char *fault = record->table ? value_fault(verifier->space, record->value) : NULL;
+  Role role = gc_role_of(record);
+  bool is_reference = role == ROLE_ENTRY || role == ROLE_WEAK || role == ROLE_FINALIZER;
+  const char *fault = is_reference ? value_fault(verifier->space, record->value) : NULL;
   if (fault) {
     gc_fatal("heap fault %s: the side-table entry of %s holds %p, %s", verifier->moment,
              describe(verifier, record->owner).text, (void *)record->value, fault);
@@ -172,9 +174,10 @@ void gc_verify(wgc_heap *heap, const char *moment) {
   for (const RootRange *range = heap->roots; range; range = range->next) {
     verify_roots(&verifier, range);
   }
-  for (size_t place = 0; place < heap->records.capacity; place++) {
-    const Record *record = &heap->records.places[place];
-    if (record->owner) verify_record(&verifier, record);
+  for (size_t i = 0; i < heap->records.capacity; i++) {
+    for (const Record *record = heap->records.buckets[i]; record; record = record->chain) {
+      verify_record(&verifier, record);
+    }
   }
   gc_unindex_young_objects(space);
 }

@@ -10,14 +10,14 @@
 #include <unistd.h>
 
 const wgc_kind kinds[KIND_COUNT] = {
-    [KIND_NODE] = {"Node", sizeof(Node), 2, false},
-    [KIND_NUMBERS] = {"Numbers", sizeof(Node), 0, false},
-    [KIND_SMALLEST] = {"Smallest", WGC_MIN_OBJECT_SIZE, 1, false},
-    [KIND_WIDE] = {"Wide", 600, 5, false},
-    [KIND_HUGE] = {"Huge", 20000, 3, false},
-    [KIND_BYTES] = {"Bytes", 1, 0, true},
-    [KIND_REFERENCES] = {"Array", 8, 1, true},
-    [KIND_TRIPLES] = {"Triples", 24, 2, true},
+    [KIND_NODE] = {.name = "Node", .size = sizeof(Node), .references = 2},
+    [KIND_NUMBERS] = {.name = "Numbers", .size = sizeof(Node)},
+    [KIND_SMALLEST] = {.name = "Smallest", .size = WGC_MIN_OBJECT_SIZE, .references = 1},
+    [KIND_WIDE] = {.name = "Wide", .size = 600, .references = 5},
+    [KIND_HUGE] = {.name = "Huge", .size = 20000, .references = 3},
+    [KIND_BYTES] = {.name = "Bytes", .size = 1, .is_buffer = true},
+    [KIND_REFERENCES] = {.name = "Array", .size = 8, .references = 1, .is_buffer = true},
+    [KIND_TRIPLES] = {.name = "Triples", .size = 24, .references = 2, .is_buffer = true},
 };
 
 wgc_heap *heap;
@@ -66,6 +66,11 @@ void *new_object(uint32_t kind, size_t elements) {
   return object;
 }
 
+size_t size_of(const void *object) {
+  const wgc_kind *kind = &kinds[wgc_kind_of(object)];
+  return kind->is_buffer ? wgc_buffer_size(object) : kind->size;
+}
+
 Array *new_array(size_t length) { return new_object(KIND_REFERENCES, length); }
 
 void store_item(Array *array, size_t index, void *item) {
@@ -75,6 +80,12 @@ void store_item(Array *array, size_t index, void *item) {
 
 NOINLINE void fill_roots(void) {
   for (size_t i = 0; i < ROOT_COUNT; i++) roots[i] = new_node(NULL, NULL, i);
+}
+
+NOINLINE void fill_roots_with_every_kind(void) {
+  for (size_t i = 0; i < ROOT_COUNT; i++) {
+    roots[i] = new_object(i % KIND_COUNT, i / KIND_COUNT % 16 == 0 ? 10000 : i % 7);
+  }
 }
 
 NOINLINE void make_garbage(size_t bytes) {

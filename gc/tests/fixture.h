@@ -66,10 +66,13 @@ Array *new_array(size_t length);
 // Zeroed past its header and size. `elements` is ignored for a fixed kind. Null if out of memory.
 void *new_object(uint32_t kind, size_t elements);
 
+size_t size_of(const void *object);
 void store_item(Array *array, size_t index, void *item);
 
 // Gives each root a new Node whose value is the root's index.
 void fill_roots(void);
+// Every kind, and for those of any size both small and large ones.
+void fill_roots_with_every_kind(void);
 void make_garbage(size_t bytes);
 
 // Overwrites the dead part of the stack.

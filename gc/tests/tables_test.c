@@ -6,13 +6,6 @@
 
 enum { STRAYS = 16 };
 
-// Every kind, and for buffers both small and large ones.
-NOINLINE static void fill_roots_with_every_kind(void) {
-  for (size_t i = 0; i < ROOT_COUNT; i++) {
-    roots[i] = new_object(i % KIND_COUNT, i / KIND_COUNT % 16 == 0 ? 10000 : i % 7);
-  }
-}
-
 NOINLINE static void give_each_root_a_value(wgc_table *table, uint64_t first) {
   for (size_t i = 0; i < ROOT_COUNT; i++) {
     Node *value = new_node(NULL, NULL, first + i);

@@ -31,7 +31,7 @@ static void witness(Mechanism mechanism, wgc_config config, void (*scenario)(voi
   assert_output_has(&without, symptom);
 }
 
-static bool is_intact(const Node *node, uint64_t value) { return node->value == value; }
+static bool is_intact(const Node *node, uint64_t value) { return node && node->value == value; }
 
 // ---- Barriers ----
 
@@ -198,12 +198,12 @@ static void move_owners(void) {
 
 static void the_record_bit(void **state) {
   (void)state;
-  witness(MECHANISM_RECORD_BIT, moving, move_owners, "wgc_table_count");
+  witness(MECHANISM_RECORD_BIT, moving, move_owners, "is_intact");
 }
 
 static void the_rekeying(void **state) {
   (void)state;
-  witness(MECHANISM_REKEY, moving, move_owners, "wgc_table_count");
+  witness(MECHANISM_REKEY, moving, move_owners, "is_intact");
 }
 
 static void the_tracing_of_values(void **state) {
