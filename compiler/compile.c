@@ -109,16 +109,33 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
   return ir;
 }
 
+static FunctionVec find_imports(const Program *program, IrProgram *ir) {
+  Table called = {0};
+  IrFunctions functions = ir_reachable(ir->arena, ir);
+  VEC_EACH (i, functions) {
+    IR_EACH_INSTRUCTION (call, functions.items[i]) {
+      if (call->op == IR_NATIVE) table_put_pointer(ir->arena, &called, call->text, call);
+    }
+  }
+  FunctionVec imports = {0};
+  VEC_EACH (i, program->functions) {
+    Function *function = program->functions.items[i];
+    if (table_get_pointer(&called, function->symbol)) VEC_PUSH(ir->arena, &imports, function);
+  }
+  return imports;
+}
+
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
-                     Text *out) {
+                     Compiled *out) {
   IrProgram *ir = compile_to_ir(arena, diags, program, options);
   if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
   if (options.goal == COMPILE_SELECTORS) {
-    selectors_print(out, ir);
+    selectors_print(&out->text, ir);
   } else if (options.goal == COMPILE_IR) {
-    ir_print_program(out, ir);
+    ir_print_program(&out->text, ir);
   } else {
     run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
-    emit_program(ir, out);
+    emit_program(ir, &out->text);
+    out->imports = find_imports(program, ir);
   }
 }

@@ -22,8 +22,13 @@ typedef struct {
 IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
                          CompileOptions options);
 
-// Appends the text that the goal asks for to `out`, unless it adds an error to `diags`.
+typedef struct {
+  Text text;           // what the goal asks for
+  FunctionVec imports; // of C: the natives that it calls
+} Compiled;
+
+// Fills `out`, unless it adds an error to `diags`.
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
-                     Text *out);
+                     Compiled *out);
 
 #endif

@@ -3,6 +3,6 @@
 #include "translate.h"
 
 Status command_check(Arena *arena, const Options *options) {
-  Text unused = {.arena = arena};
+  Compiled unused = {.text.arena = arena};
   return translate_file(arena, options, STAGE_NONE, &unused) ? STATUS_SUCCESS : STATUS_FAILURE;
 }

@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "check/foreign.h"
 #include "files.h"
 #include "home.h"
 #include "programs.h"
@@ -31,9 +32,8 @@ static const char *const code_flags[] = {
     NULL,
 };
 
-// A program depends only on the shared libraries whose functions it reaches.
-static const char *const system_libraries[] = {
-    "-static-libgcc", "-Wl,--gc-sections", "-Wl,--as-needed", "-lgmp", "-lutf8proc", "-lm", NULL,
+static const char *const link_flags[] = {
+    "-static-libgcc", "-Wl,--gc-sections", "-Wl,--as-needed", NULL,
 };
 
 static const char *const default_compilers[] = {"cc", "gcc", "clang", NULL};
@@ -106,7 +106,7 @@ static bool driver_add_archive(Arena *arena, Driver *driver, const char *path) {
     report_system_error("cannot read the runtime `%s`", path);
     return false;
   }
-  VEC_PUSH(arena, &driver->libraries, path);
+  VEC_PUSH(arena, &driver->archives, path);
   return true;
 }
 
@@ -158,6 +158,19 @@ bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
          driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
 }
 
+void driver_link_imports(Arena *arena, Driver *driver, FunctionVec imports) {
+  Table seen = {0};
+  VEC_EACH (i, imports) {
+    Libraries libraries = foreign_libraries(arena, imports.items[i]);
+    VEC_EACH (j, libraries) {
+      char *option = arena_format(arena, "-l%s", libraries.items[j].name);
+      if (table_get(&seen, option, strlen(option))) continue;
+      table_put(arena, &seen, option, strlen(option), option);
+      VEC_PUSH(arena, &driver->libraries, option);
+    }
+  }
+}
+
 static void driver_describe_contents(Arena *arena, const char *path, Text *out) {
   Text contents = {.arena = arena};
   int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -181,8 +194,9 @@ void driver_describe(Arena *arena, const Driver *driver, Text *out) {
     programs_describe(arena, driver->compiler.items[i], out);
   }
   VEC_EACH (i, driver->flags) text_format(out, "%s\n", driver->flags.items[i]);
-  for (const char *const *flag = system_libraries; *flag; flag++) text_format(out, "%s\n", *flag);
-  VEC_EACH (i, driver->libraries) driver_describe_contents(arena, driver->libraries.items[i], out);
+  for (const char *const *flag = link_flags; *flag; flag++) text_format(out, "%s\n", *flag);
+  VEC_EACH (i, driver->libraries) text_format(out, "%s\n", driver->libraries.items[i]);
+  VEC_EACH (i, driver->archives) driver_describe_contents(arena, driver->archives.items[i], out);
   driver_describe_folder(arena, driver->include_folder, out);
 }
 
@@ -205,8 +219,10 @@ DriverResult driver_compile(Arena *arena, const Driver *driver, const char *sour
   driver_append(arena, &command, &driver->compiler);
   driver_append(arena, &command, &driver->flags);
   driver_add_all(arena, &command, (const char *const[]){source, "-o", output, NULL});
+  driver_append(arena, &command, &driver->archives);
+  driver_add_all(arena, &command, link_flags);
   driver_append(arena, &command, &driver->libraries);
-  driver_add_all(arena, &command, system_libraries);
+  VEC_PUSH(arena, &command, "-lm");
   VEC_PUSH(arena, &command, NULL);
 
   pid_t child = 0;

@@ -54,25 +54,26 @@ static int executable_build(Arena *arena, const Driver *driver, Cache *cache, co
   return file;
 }
 
-int executable_from_code(Arena *arena, Sanitizer sanitizer, const Text *code) {
+int executable_from_code(Arena *arena, Sanitizer sanitizer, const Compiled *code) {
   Driver driver;
   Cache cache;
   if (!driver_prepare(arena, sanitizer, &driver) || !cache_open(arena, CACHE_BUILDS, &cache))
     return -1;
+  driver_link_imports(arena, &driver, code->imports);
 
   Text inputs = {.arena = arena};
   driver_describe(arena, &driver, &inputs);
-  text_append(&inputs, code->bytes, code->length);
+  text_append(&inputs, code->text.bytes, code->text.length);
   const char *entry = cache_entry_path(arena, &cache, &inputs);
   int file = cache_find(entry);
-  if (file < 0) file = executable_build(arena, &driver, &cache, entry, code);
+  if (file < 0) file = executable_build(arena, &driver, &cache, entry, &code->text);
   cache_close(arena, &cache);
   return file;
 }
 
 // The compiler always runs, so its warnings always print. The cache saves the C compiler's time.
 int executable_open(Arena *arena, const Options *options) {
-  Text code = {.arena = arena};
+  Compiled code = {.text.arena = arena};
   if (!translate_file(arena, options, STAGE_C, &code)) return -1;
   return executable_from_code(arena, options->sanitizer, &code);
 }

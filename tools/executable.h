@@ -6,6 +6,6 @@
 // A descriptor for reading the executable. Negative if there was an error, which is reported.
 int executable_open(Arena *arena, const Options *options);
 // The same, from C that the compiler has made.
-int executable_from_code(Arena *arena, Sanitizer sanitizer, const Text *code);
+int executable_from_code(Arena *arena, Sanitizer sanitizer, const Compiled *code);
 
 #endif

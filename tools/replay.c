@@ -12,7 +12,7 @@ enum { RUN_MILLISECONDS = 1000, LARGEST_REPORT = 4 << 20, STATUS_PANIC = 101 };
 
 int replay_build(Arena *arena, const Program *program, const Proofs *replayed_uses) {
   Diags *diags = diag_list_new(arena);
-  Text code = {.arena = arena};
+  Compiled code = {.text.arena = arena};
   CompileOptions options = {COMPILE_C,
                             .lowering = {.checks_contracts = true, .replayed_uses = replayed_uses}};
   compile_program(arena, diags, program, options, &code);

@@ -20,7 +20,7 @@ typedef struct {
   ProgramAction *action;
   const char *std_folder;
   Diags *diags;
-  Text *out;
+  Compiled *out;
   bool has_succeeded;
 } Translation;
 
@@ -54,7 +54,7 @@ static bool translate_with_large_stack(Translation *translation) {
   return true;
 }
 
-bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Text *out) {
+bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out) {
   const char *home = home_find(arena);
   if (!home) return false;
   Translation translation = {
@@ -91,7 +91,7 @@ static bool translate_is_set(const char *variable) {
 }
 
 static bool translate_compile(Arena *arena, const Options *options, const Program *program,
-                              Diags *diags, Text *out) {
+                              Diags *diags, Compiled *out) {
   static const CompileGoal goals[] = {[STAGE_NONE] = COMPILE_CHECK,
                                       [STAGE_C] = COMPILE_C,
                                       [STAGE_IR] = COMPILE_IR,
@@ -114,14 +114,14 @@ static bool translate_compile(Arena *arena, const Options *options, const Progra
 }
 
 static bool translate_print_goals(Arena *arena, const Options *options, const Program *program,
-                                  Diags *diags, Text *out) {
+                                  Diags *diags, Compiled *out) {
   (void)diags;
   verify_print(arena, program, prover_options(options),
-               options->emit == STAGE_SMT ? VERIFY_STAGE_SMT : VERIFY_STAGE_STEPS, out);
+               options->emit == STAGE_SMT ? VERIFY_STAGE_SMT : VERIFY_STAGE_STEPS, &out->text);
   return true;
 }
 
-bool translate_file(Arena *arena, const Options *options, Stage stage, Text *out) {
+bool translate_file(Arena *arena, const Options *options, Stage stage, Compiled *out) {
   Options staged = *options;
   staged.emit = stage;
   return translate_with(arena, &staged,

@@ -5,11 +5,11 @@
 
 // What is done with a program that has no errors. It fails by returning false or by adding one.
 typedef bool ProgramAction(Arena *arena, const Options *options, const Program *program,
-                           Diags *diags, Text *out);
+                           Diags *diags, Compiled *out);
 
 // These two return false if there was an error.
-bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Text *out);
-// Appends the stage to `out`. STAGE_NONE only finds the errors.
-bool translate_file(Arena *arena, const Options *options, Stage stage, Text *out);
+bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out);
+// Fills `out` with the stage. STAGE_NONE only finds the errors.
+bool translate_file(Arena *arena, const Options *options, Stage stage, Compiled *out);
 
 #endif

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static bool verify_checked(Arena *arena, const Options *options, const Program *program,
-                           Diags *diags, Text *out) {
+                           Diags *diags, Compiled *out) {
   VerifyReport report;
   if (!prover_run(arena, options, program, &report)) return false;
   bool is_all_proved = true;
@@ -19,8 +19,8 @@ static bool verify_checked(Arena *arena, const Options *options, const Program *
     if (!options->wants_json) verdicts_add_error(arena, diags, obligation);
   }
   if (!options->wants_json) {
-    verdicts_summarise(&report, out);
-  } else if (!verdicts_write_json(&report, out)) {
+    verdicts_summarise(&report, &out->text);
+  } else if (!verdicts_write_json(&report, &out->text)) {
     report_error("cannot write the report as JSON, since a file's path is not UTF-8");
     return false;
   }
@@ -28,9 +28,9 @@ static bool verify_checked(Arena *arena, const Options *options, const Program *
 }
 
 Status command_verify(Arena *arena, const Options *options) {
-  Text report = {.arena = arena};
+  Compiled report = {.text.arena = arena};
   bool is_proved = translate_with(arena, options, verify_checked, &report);
-  if (!files_write(STDOUT_FILENO, report.bytes, report.length)) {
+  if (!files_write(STDOUT_FILENO, report.text.bytes, report.text.length)) {
     report_system_error("cannot write to standard output");
     return STATUS_FAILURE;
   }

@@ -9,7 +9,7 @@ Type *checker_scalar(const Checker *checker, ScalarKind scalar) {
 }
 
 void checker_refuse_c(Checker *checker, Span span) {
-  if (checker->has_refused_c) return;
+  if (checker->has_refused_c || span.source->is_std) return;
   checker->has_refused_c = true;
   diag_error(checker->diags, span, "`extern`, `export` and C pointers are not supported yet");
 }

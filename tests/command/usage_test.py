@@ -105,6 +105,15 @@ class BuildTest(CommandTest):
         for line in needed:
             self.assertRegex(line, r"\[(libc\.so|libm\.so|ld-linux)")
 
+    def test_only_the_libraries_that_are_reached_go_to_the_linker(self) -> None:
+        self.write_script("record", 'echo "$@" > command; exec cc "$@"')
+        big = "fn main() { print(BigInt(args().len() + 7).pow(99)) }\n"
+        for source, wanted in ((HELLO, ["-lm"]), (big, ["-lgmp", "-lm"])):
+            self.write("a.wy", source)
+            self.withy("build", "a.wy", variables={"CC": "./record"}).expect_status(0)
+            words = (self.folder / "command").read_text().split()
+            self.assertEqual([word for word in words if word.startswith("-l")], wanted)
+
     def test_a_source_is_never_overwritten(self) -> None:
         sources = [self.write(name, HELLO) for name in ("a.wy", "other.wy", "script")]
         for line in ("a.wy -o a.wy", "a.wy -o ./other.wy", "script", "script -o ./script"):
