@@ -178,7 +178,7 @@ static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, 
                  symbol->name, path->items[i].text, what, symbol->name);
       return NULL;
     }
-    symbol = symbols_find_export(checker, symbol->module, path->items[i]);
+    symbol = symbols_find_export(checker, scope->module, symbol->module, path->items[i]);
   }
   if (!symbol || symbol->kind == SYMBOL_ERROR) return NULL;
   if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ALIAS) return symbol;

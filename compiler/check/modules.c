@@ -28,6 +28,32 @@ static void read_file(Checker *checker, Module *module, const char *path, Span a
   VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
 }
 
+static size_t stem_length(const char *file_name) {
+  size_t length = strlen(file_name);
+  size_t extension_length = strlen(EXTENSION);
+  bool has_extension =
+      length > extension_length && strcmp(file_name + length - extension_length, EXTENSION) == 0;
+  return has_extension ? length - extension_length : length;
+}
+
+static int is_source_file(const struct dirent *entry) {
+  return entry->d_name[0] != '.' && stem_length(entry->d_name) < strlen(entry->d_name);
+}
+
+// Makes one module of the files in `folder`. False if it cannot be listed.
+static bool read_folder(Checker *checker, Module *module, const char *folder, Span asked_at) {
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, is_source_file, alphasort);
+  if (count < 0) return false;
+  for (int i = 0; i < count; i++) {
+    read_file(checker, module, arena_format(checker->arena, "%s/%s", folder, entries[i]->d_name),
+              asked_at);
+    free(entries[i]);
+  }
+  free((void *)entries);
+  return true;
+}
+
 static bool names_std(const AstPath *path) {
   return path->count > 1 && strcmp(path->items[0].text, "std") == 0;
 }
@@ -41,11 +67,13 @@ static const char *join_names(Checker *checker, const AstPath *path, uint32_t fr
   return text_string(&text);
 }
 
-// The file that the first `count` names of `path` stand for.
+// The file that the first `count` names of `path` stand for. In the library it may be a folder.
 static const char *file_of(Checker *checker, const AstPath *path, uint32_t count) {
   if (names_std(path)) {
-    return arena_format(checker->arena, "%s/%s%s", checker->std_folder,
-                        join_names(checker, path, 1, count, "/"), EXTENSION);
+    const char *name = join_names(checker, path, 1, count, "/");
+    const char *folder = arena_format(checker->arena, "%s/%s", checker->std_folder, name);
+    if (count == 2 && strcmp(name, "prelude") != 0 && access(folder, F_OK) == 0) return folder;
+    return arena_format(checker->arena, "%s%s", folder, EXTENSION);
   }
   return arena_format(checker->arena, "%s%s%s", checker->main_folder,
                       join_names(checker, path, 0, count, "/"), EXTENSION);
@@ -88,7 +116,8 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
     if (module->loading == PROGRESS_STARTED) report_cycle(checker, importer, module, span_of(path));
     return module;
   }
-  if (access(file, F_OK) != 0) {
+  bool is_part_of_folder = names_std(path) && path->count > 2;
+  if (is_part_of_folder || access(file, F_OK) != 0) {
     report_missing(checker, path);
     return NULL;
   }
@@ -100,7 +129,8 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
   module =
       new_module(checker, join_names(checker, path, 0, path->count, "."), file, names_std(path));
   module->importer = importer;
-  read_file(checker, module, file, span_of(path));
+  if (!module->is_std || !read_folder(checker, module, file, span_of(path)))
+    read_file(checker, module, file, span_of(path));
   load_imports(checker, module, depth + 1);
   return module;
 }
@@ -116,34 +146,14 @@ static void load_imports(Checker *checker, Module *module, uint32_t depth) {
   VEC_PUSH(checker->arena, &checker->modules, module);
 }
 
-static size_t stem_length(const char *file_name) {
-  size_t length = strlen(file_name);
-  size_t extension_length = strlen(EXTENSION);
-  bool has_extension =
-      length > extension_length && strcmp(file_name + length - extension_length, EXTENSION) == 0;
-  return has_extension ? length - extension_length : length;
-}
-
-static int is_source_file(const struct dirent *entry) {
-  return entry->d_name[0] != '.' && stem_length(entry->d_name) < strlen(entry->d_name);
-}
-
 static bool load_prelude(Checker *checker) {
   const char *folder = arena_format(checker->arena, "%s/prelude", checker->std_folder);
-  struct dirent **entries = NULL;
-  int count = scandir(folder, &entries, is_source_file, alphasort);
-  if (count < 0) {
+  checker->prelude = new_module(checker, "prelude", folder, true);
+  if (!read_folder(checker, checker->prelude, folder, (Span){0})) {
     diag_error(checker->diags, (Span){0}, "cannot find the standard library in %s",
                checker->std_folder);
     return false;
   }
-  checker->prelude = new_module(checker, "prelude", folder, true);
-  for (int i = 0; i < count; i++) {
-    const char *path = arena_format(checker->arena, "%s/%s", folder, entries[i]->d_name);
-    read_file(checker, checker->prelude, path, (Span){0});
-    free(entries[i]);
-  }
-  free((void *)entries);
   load_imports(checker, checker->prelude, 0);
   return true;
 }

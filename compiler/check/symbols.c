@@ -175,7 +175,7 @@ static void publish_prelude(Checker *checker) {
 
 static void import_name(Checker *checker, Module *module, const Module *from,
                         const AstImportedName *imported) {
-  const Symbol *found = from ? symbols_find_export(checker, from, imported->name) : NULL;
+  const Symbol *found = from ? symbols_find_export(checker, module, from, imported->name) : NULL;
   Symbol symbol = found ? *found : (Symbol){.kind = SYMBOL_ERROR};
   AstName name = imported->alias.text ? imported->alias : imported->name;
   symbol.name = name.text;
@@ -229,9 +229,11 @@ Symbol *symbols_find(Checker *checker, const Module *module, const char *name) {
   return symbol && (module->is_std || is_exported(symbol)) ? use(symbol) : NULL;
 }
 
-Symbol *symbols_find_export(Checker *checker, const Module *module, AstName name) {
+Symbol *symbols_find_export(Checker *checker, const Module *viewer, const Module *module,
+                            AstName name) {
   Symbol *symbol = find_own(module, name.text);
-  if (symbol && is_exported(symbol)) return use(symbol);
+  if (symbol && (is_exported(symbol) || (viewer->is_std && !symbol->is_imported)))
+    return use(symbol);
   if (symbol && !symbol->is_imported && !module->is_std) {
     Diag *diag = diag_error(checker->diags, name.span, "`%s` is private to the module `%s`",
                             name.text, module->name);

@@ -10,8 +10,10 @@ bool symbols_declare(Checker *checker);
 
 // The module's own or imported name, or else the prelude's. Null if there is none.
 Symbol *symbols_find(Checker *checker, const Module *module, const char *name);
-// A name that `module` gives to its importers. Reports one that is missing or private.
-Symbol *symbols_find_export(Checker *checker, const Module *module, AstName name);
+// A name that `module` gives to its importers. Reports one that is missing, or private while
+// `viewer` is outside the standard library.
+Symbol *symbols_find_export(Checker *checker, const Module *viewer, const Module *module,
+                            AstName name);
 // Whether `viewer` may name the declaration, if it is the prelude's.
 bool symbols_sees_decl(const Checker *checker, const Module *viewer, const TypeDecl *decl);
 

@@ -164,7 +164,7 @@ static Meaning select_from_module(Body *body, const Module *module, AstName name
     Type *type = infer_fresh_instance(&body->inference, variant->decl);
     return meaning_of_variant(type, variant->index, name);
   }
-  const Symbol *symbol = symbols_find_export(body->checker, module, name);
+  const Symbol *symbol = symbols_find_export(body->checker, body->scope.module, module, name);
   return symbol ? meaning_of_symbol(body, symbol, name) : mistake(body, name.span);
 }
 
