@@ -96,7 +96,10 @@ static void prove_body(Encoder *encoder, const Closure *closure, LogicType *type
   const Local *self = is_in_actor ? function->parameters.items[0].local : NULL;
   LogicType *actor = self ? encode_type(encoder, self->type) : NULL;
   if (self && is_action) encode_assume_invariants(encoder, actor, encoder->task->inputs.items[0]);
+  bool was_ghost = encoder->mode.is_ghost;
+  encoder->mode.is_ghost |= graph_needs_result_of(encoder->graph, type);
   run(encoder, closure, arguments, CHECKS_PROVE);
+  encoder->mode.is_ghost = was_ghost;
   if (self && encode_is_live(encoder) && encode_changes_invariants(encoder, actor, heaps)) {
     encode_claim_invariants(encoder, actor, encoder->task->inputs.items[0], closure->expr->span,
                             "when this closure ends");
@@ -125,7 +128,8 @@ static Term *applied(Encoder *encoder, const LogicType *type, Term *function, Te
   return theory_uninterpreted(encoder->logic, "call", type->result, all);
 }
 
-// A closure that could be given itself could be its own negation.
+// A closure that could be given itself could be its own negation. Proofs about function values take
+// each result to be of its type, which a body that overflows is not.
 static void define(Encoder *encoder, const Closure *closure, LogicType *type, Term *value) {
   Logic *logic = encoder->logic;
   if (encoder->bound.count > 0 || !is_plain(logic, type) || takes_function(logic, type)) return;
@@ -135,9 +139,11 @@ static void define(Encoder *encoder, const Closure *closure, LogicType *type, Te
     VEC_PUSH(encoder->arena, &variables, encode_bound_variable(encoder, type->arguments.items[i]));
   Term *call = applied(encoder, type, value, variables);
   Term *body = run(encoder, closure, term_copy_list(logic, variables), CHECKS_IGNORE);
+  Term *fact = term_implies(logic, encode_well_formed(encoder, type->result, body),
+                            term_equal(logic, call, body));
   encoder->bound.count = 0;
   encoder->state = before;
-  encode_assume(encoder, term_forall(logic, variables, term_equal(logic, call, body), TERMS(call)));
+  encode_assume(encoder, term_forall(logic, variables, fact, TERMS(call)));
 }
 
 Term *encode_closure(Encoder *encoder, const Expr *expr, bool is_promise_action) {
@@ -152,6 +158,10 @@ Term *encode_closure(Encoder *encoder, const Expr *expr, bool is_promise_action)
   return value;
 }
 
+static bool is_inout(const LogicType *function, uint32_t position) {
+  return position < 64 && (function->inouts >> position & 1);
+}
+
 static Term *call_unknown(Encoder *encoder, LogicType *type, Term *function, Terms arguments) {
   static const char NOTE[] = "a function value has no contract but its type";
   const Route *route = encoder->state.route;
@@ -164,7 +174,7 @@ static Term *call_unknown(Encoder *encoder, LogicType *type, Term *function, Ter
   } else {
     result = encode_havoc(encoder, type->result, "result", NOTE);
     VEC_EACH (i, arguments) {
-      if (i < 64 && (type->inouts >> i & 1))
+      if (is_inout(type, i))
         arguments.items[i] = encode_havoc(encoder, type->arguments.items[i], "argument", NOTE);
     }
     if (!encoder->mode.is_in_contract)
@@ -174,13 +184,25 @@ static Term *call_unknown(Encoder *encoder, LogicType *type, Term *function, Ter
   return result;
 }
 
-static Term *call_known(Encoder *encoder, const Closure *closure, Terms arguments) {
+// As in `define`: a body that does not run may give what no run could.
+static Term *if_well_formed(Encoder *encoder, LogicType *type, Term *value) {
+  return term_if(encoder->logic, encode_well_formed(encoder, type, value), value,
+                 encode_unknown(encoder, type, "result", "the closure may fail a check"));
+}
+
+static Term *call_known(Encoder *encoder, const Closure *closure, LogicType *type,
+                        Terms arguments) {
   State before = encode_save(encoder);
   bool runs = encode_runs(encoder);
   Term *result = run(encoder, closure, arguments, runs ? CHECKS_ASSUME : CHECKS_IGNORE);
-  if (!runs && !encode_is_live(encoder)) encoder->state = before;
-  if (!runs) encoder->state.route = before.route;
-  return result;
+  if (runs) return result;
+  if (!encode_is_live(encoder)) encoder->state = before;
+  encoder->state.route = before.route;
+  VEC_EACH (i, arguments) {
+    if (is_inout(type, i))
+      arguments.items[i] = if_well_formed(encoder, type->arguments.items[i], arguments.items[i]);
+  }
+  return if_well_formed(encoder, type->result, result);
 }
 
 Term *encode_call_value(Encoder *encoder, const Expr *expr) {
@@ -203,7 +225,7 @@ Term *encode_call_value(Encoder *encoder, const Expr *expr) {
   bool is_known = closure && encoder->mode.depth < DEEPEST_CLOSURE_CALL &&
                   !graph_has_loop(closure->expr->kind == EXPR_CLOSURE ? closure->expr->closure.body
                                                                       : closure->expr);
-  Term *result = is_known ? call_known(encoder, closure, arguments)
+  Term *result = is_known ? call_known(encoder, closure, type, arguments)
                           : call_unknown(encoder, type, function, arguments);
   if (deeds) encode_reopen_object(encoder);
   encode_return_arguments(encoder, expr, places, arguments, deeds);

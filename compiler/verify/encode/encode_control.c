@@ -64,9 +64,35 @@ Term *encode_if(Encoder *encoder, const Expr *expr, Tail *tail) {
   return encode_meet(encoder, &done, type);
 }
 
+static bool reads_object(const Pattern *pattern) {
+  VEC_EACH (i, pattern->children) {
+    if (reads_object(pattern->children.items[i])) return true;
+  }
+  return pattern->kind == PATTERN_VARIANT && types_is_a(pattern->type, DECL_CLASS);
+}
+
+// Compiled code may read an object once for several arms, and try a guard once for each
+// alternative.
+static void check_guards(Encoder *encoder, const Expr *match) {
+  bool may_have_written = false;
+  VEC_EACH (i, match->match.arms) {
+    const Arm *arm = &match->match.arms.items[i];
+    if (may_have_written && reads_object(arm->pattern))
+      encode_give_up(encoder, "a guard may change an object that a later pattern reads");
+    if (!arm->guard) continue;
+    Deeds deeds = graph_expr_deeds(encoder->graph, arm->guard, encoder->frame->types);
+    may_have_written |= deeds & DOES_WRITE;
+    if (encode_may_match_twice(arm->pattern) && encode_may_change(encoder, arm->guard))
+      encode_give_up(encoder, "a guard that changes something may run once for each alternative");
+  }
+}
+
 static Term *arm_applies(Encoder *encoder, const Arm *arm, Term *subject) {
   Logic *logic = encoder->logic;
+  bool retried = encoder->retries_alternatives;
+  encoder->retries_alternatives = arm->guard && encode_may_match_twice(arm->pattern);
   Term *matches = encode_pattern(encoder, arm->pattern, subject);
+  encoder->retries_alternatives = retried;
   if (!arm->guard) return matches;
   Meeting done = encode_meeting(encoder);
   State unmatched = encode_split(encoder, matches);
@@ -79,6 +105,7 @@ static Term *arm_applies(Encoder *encoder, const Arm *arm, Term *subject) {
 Term *encode_match(Encoder *encoder, const Expr *expr, Tail *tail) {
   LogicType *type = encode_type(encoder, expr->type);
   Term *subject = encode_expr(encoder, expr->match.subject);
+  check_guards(encoder, expr);
   Meeting done = encode_meeting(encoder);
   for (uint32_t i = 0; i < expr->match.arms.count && encode_is_live(encoder); i++) {
     const Arm *arm = &expr->match.arms.items[i];

@@ -72,37 +72,46 @@ static Term *rank_of(Encoder *encoder, Term *value) {
 }
 
 // Null unless it is an array or a string.
-static Term *length_of(Logic *logic, Term *value) {
-  if (logic_type_is_prelude(logic, value->type, "String")) value = term_select(logic, value, 0, 0);
-  return value->type->sort_kind == SORT_ARRAY ? theory_length(logic, value) : NULL;
+static Term *length_of(Logic *logic, const LogicType *type, Term *value) {
+  if (logic_type_is_prelude(logic, type, "String"))
+    return theory_length(logic, term_select(logic, value, 0, 0));
+  return type->sort_kind == SORT_ARRAY ? theory_length(logic, value) : NULL;
 }
 
-// Null if the value has none.
-static Term *measure_of(Encoder *encoder, Term *value) {
+// Null if the type has none. A generic function is measured by the types that it declares, so that
+// its callers and its own proof agree, whatever the type arguments are.
+static Term *measure_of(Encoder *encoder, const LogicType *type, Term *value) {
   Logic *logic = encoder->logic;
-  if (value->type->sort_kind == SORT_INTEGER) return value;
-  if (value->type->sort_kind == SORT_BOOL)
+  if (type->sort_kind == SORT_INTEGER) return value;
+  if (type->sort_kind == SORT_BOOL)
     return term_if(logic, value, term_integer(logic, 1), term_integer(logic, 0));
-  if (has_rank(value->type) && !logic_type_is_prelude(logic, value->type, "String"))
+  if (has_rank(type) && !logic_type_is_prelude(logic, type, "String"))
     return rank_of(encoder, value);
-  return length_of(logic, value);
+  return length_of(logic, type, value);
 }
 
-static void add_measure(Encoder *encoder, Terms *measures, Term *value) {
-  Term *measure = measure_of(encoder, value);
+static void add_measure(Encoder *encoder, Terms *measures, const LogicType *type, Term *value) {
+  Term *measure = measure_of(encoder, type, value);
   VEC_PUSH(encoder->arena, measures, measure ? measure : term_integer(encoder->logic, 0));
 }
 
-Terms encode_measures(Encoder *encoder, ExprVec clauses, Checks checks) {
+static Terms written_measures(Encoder *encoder, ExprVec clauses, LogicTypes types, Checks checks) {
   Mode mode = encoder->mode;
   State before = encode_save(encoder);
   encoder->mode.checks = checks;
   encoder->mode.is_in_contract = encoder->mode.is_ghost = true;
   Terms measures = {0};
-  VEC_EACH (i, clauses) add_measure(encoder, &measures, encode_exact(encoder, clauses.items[i]));
+  VEC_EACH (i, clauses) {
+    add_measure(encoder, &measures, logic_type_of(encoder->logic, clauses.items[i]->type, types),
+                encode_exact(encoder, clauses.items[i]));
+  }
   encoder->mode = mode;
   encoder->state = before;
   return measures;
+}
+
+Terms encode_measures(Encoder *encoder, ExprVec clauses, Checks checks) {
+  return written_measures(encoder, clauses, encoder->frame->types, checks);
 }
 
 static Term *distance_to_end(Encoder *encoder, const Expr *condition) {
@@ -130,7 +139,7 @@ Terms encode_implied_measures(Encoder *encoder, const Expr *loop) {
   } else if (subject->kind == EXPR_LOCAL) {
     measure = encode_peek(encoder, subject->local);
   }
-  if (measure) add_measure(encoder, &measures, measure);
+  if (measure) add_measure(encoder, &measures, measure->type, measure);
   return measures;
 }
 
@@ -147,18 +156,26 @@ Term *encode_falls(Encoder *encoder, Terms before, Terms after) {
   return falls;
 }
 
+static LogicType *declared_type(Logic *logic, const Function *function, uint32_t position) {
+  return logic_type_of(logic, function->parameters.items[position].local->type,
+                       logic_type_parameters(logic, function));
+}
+
 static Terms measures_of_call(Encoder *encoder, Target target, Terms arguments) {
   Terms measures = {0};
   if (target.function->decreases.count == 0) {
     VEC_EACH (i, arguments) {
-      if (measure_of(encoder, arguments.items[i]))
-        add_measure(encoder, &measures, arguments.items[i]);
+      Term *measure = measure_of(encoder, declared_type(encoder->logic, target.function, i),
+                                 arguments.items[i]);
+      if (measure) VEC_PUSH(encoder->arena, &measures, measure);
     }
     return measures;
   }
   Frame *outer = encoder->frame;
   encoder->frame = encode_contract_frame(encoder, target, arguments);
-  measures = encode_measures(encoder, target.function->decreases, CHECKS_IGNORE);
+  measures =
+      written_measures(encoder, target.function->decreases,
+                       logic_type_parameters(encoder->logic, target.function), CHECKS_IGNORE);
   encoder->frame = outer;
   return measures;
 }
@@ -166,15 +183,17 @@ static Terms measures_of_call(Encoder *encoder, Target target, Terms arguments) 
 // Each parameter by itself, and the distance from each integer up to another or to a length.
 static Terms other_measures(Encoder *encoder, Terms arguments) {
   Logic *logic = encoder->logic;
+  const Function *function = encoder->task->function;
   Terms measures = {0};
   VEC_EACH (i, arguments) {
     Term *argument = arguments.items[i];
-    add_measure(encoder, &measures, argument);
-    Term *bound = argument->type->sort_kind == SORT_INTEGER ? argument : length_of(logic, argument);
+    LogicType *type = declared_type(logic, function, i);
+    add_measure(encoder, &measures, type, argument);
+    Term *bound = type->sort_kind == SORT_INTEGER ? argument : length_of(logic, type, argument);
     if (!bound) continue;
     VEC_PUSH(encoder->arena, &measures, bound);
     VEC_EACH (k, arguments) {
-      if (k != i && arguments.items[k]->type->sort_kind == SORT_INTEGER)
+      if (k != i && declared_type(logic, function, k)->sort_kind == SORT_INTEGER)
         VEC_PUSH(encoder->arena, &measures, term_subtract(logic, bound, arguments.items[k]));
     }
   }
@@ -202,7 +221,7 @@ static Term *some_guess_falls(Encoder *encoder, const Call *call) {
   VEC_EACH (i, encoder->measure_guesses) {
     Guess *guess = encoder->measure_guesses.items[i];
     Term *falls = term_bool(logic, false);
-    if (after.count == encoder->other_measures.count)
+    if (is_direct)
       falls = encode_falls(encoder, TERMS(encoder->other_measures.items[i]), TERMS(after.items[i]));
     encode_guess_goal(encoder, guess, falls);
     encode_guess_fact(encoder, guess, any);

@@ -108,6 +108,13 @@ static void visit(void *context, Expr *expr) {
   walk_children(expr, visit, forgetting);
 }
 
+bool encode_may_change(Encoder *encoder, const Expr *expr) {
+  if (encoder->mode.is_in_contract) return false;
+  Deeds deeds = graph_expr_deeds(encoder->graph, expr, encoder->frame->types);
+  BranchUses uses = walk_branch_uses(encoder->arena, expr);
+  return (deeds & DOES_WRITE) || uses.lent_locals.count > 0 || uses.lent_places.count > 0;
+}
+
 void encode_forget_changes(Encoder *encoder, const Expr *loop) {
   Position start = source_position(loop->span.source, loop->span.start);
   Forgetting forgetting = {

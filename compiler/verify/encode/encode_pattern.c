@@ -55,7 +55,29 @@ static LocalVec locals_of(const Encoder *encoder, const Pattern *pattern) {
   return listing.locals;
 }
 
-// From the last alternative back, so that the first to match gives the variables their values.
+static bool exclude_each_other(const Pattern *first, const Pattern *second) {
+  if (first->kind != second->kind) return false;
+  if (first->kind == PATTERN_RANGE) return first->high < second->low || second->high < first->low;
+  if (first->kind != PATTERN_VARIANT && first->kind != PATTERN_TUPLE) return false;
+  if (first->variant != second->variant) return true;
+  VEC_EACH (i, first->children) {
+    if (exclude_each_other(first->children.items[i], second->children.items[i])) return true;
+  }
+  return false;
+}
+
+bool encode_may_match_twice(const Pattern *pattern) {
+  VEC_EACH (i, pattern->children) {
+    if (encode_may_match_twice(pattern->children.items[i])) return true;
+    for (uint32_t k = 0; k < i && pattern->kind == PATTERN_OR; k++) {
+      if (!exclude_each_other(pattern->children.items[k], pattern->children.items[i])) return true;
+    }
+  }
+  return false;
+}
+
+// From the last alternative back, so that the first to match gives the variables their values. A
+// guard that fails may be tried again, so under one they may come from any that matches.
 static Term *match_alternatives(Encoder *encoder, const Pattern *pattern, Term *value) {
   Logic *logic = encoder->logic;
   LocalVec locals = locals_of(encoder, pattern);
@@ -64,9 +86,14 @@ static Term *match_alternatives(Encoder *encoder, const Pattern *pattern, Term *
     Terms later = {0};
     VEC_EACH (k, locals) VEC_PUSH(encoder->arena, &later, encode_peek(encoder, locals.items[k]));
     Term *is_this = match(encoder, pattern->children.items[i], value);
+    Term *is_taken = is_this;
+    if (encoder->retries_alternatives && locals.count > 0) {
+      Term *is_chosen = encode_unknown(encoder, logic->boolean, "alternative", NULL);
+      is_taken = term_and(logic, is_this, term_or(logic, is_chosen, term_not(logic, matches)));
+    }
     VEC_EACH (k, later) {
       Term *here = encode_peek(encoder, locals.items[k]);
-      encode_bind_value(encoder, locals.items[k], term_if(logic, is_this, here, later.items[k]));
+      encode_bind_value(encoder, locals.items[k], term_if(logic, is_taken, here, later.items[k]));
     }
     matches = term_or(logic, is_this, matches);
   }

@@ -59,7 +59,9 @@ static Term *bind_in_collection(Binding *binding, const Binder *binder, LogicTyp
   if (!encode_is_sequence(encoder, binder->start)) {
     binding->is_inexact = true;
     encode_bind(encoder, binder->iterator, encode_expr(encoder, binder->start));
-    if (!binding->is_term) encode_expr(encoder, binder->next);
+    // There may be no item, so only a detour can take one to exist.
+    if (binding->is_term) return encode_bound_variable(encoder, type);
+    encode_expr(encoder, binder->next);
     return encode_havoc(encoder, type, "item", NULL);
   }
   const Sequence *sequence = encode_sequence(encoder, binder->start);
@@ -133,15 +135,9 @@ static Term *quantified_term(Encoder *encoder, const Expr *expr) {
   return term_forall(logic, variables, term_implies(logic, binding.within, body), NO_TERMS);
 }
 
-// Outside a contract, the search is code like any other.
-static bool has_effects(Encoder *encoder, const Expr *expr) {
-  if (encoder->mode.is_in_contract) return false;
-  Deeds deeds = graph_expr_deeds(encoder->graph, expr, encoder->frame->types);
-  return (deeds & DOES_WRITE) || walk_branch_uses(encoder->arena, expr).lent_locals.count > 0;
-}
-
 Term *encode_quantifier(Encoder *encoder, const Expr *expr) {
-  if (has_effects(encoder, expr))
+  // Outside a contract, the search is code like any other.
+  if (encode_may_change(encoder, expr))
     encode_give_up(encoder, "a quantifier in it may change something");
   if (encode_proves(encoder)) check_inside(encoder, expr);
   Mode mode = encoder->mode;

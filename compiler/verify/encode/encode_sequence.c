@@ -123,20 +123,26 @@ static Term *is_short(Logic *logic, const Sequence *sequence) {
 }
 
 // The check stands in the library, and is reported at the program's call.
-static void check_call(Encoder *encoder, const Expr *call, Term *holds) {
+static void check_call(Encoder *encoder, const Expr *call, Term *holds, bool fails_at_once) {
   Mode mode = encoder->mode;
   if (!mode.blame.source) encoder->mode.blame = call->span;
-  const char *name = call->call.callee.function->name;
-  encode_check(encoder, CHECK_PANIC, (Span){0}, holds,
-               arena_format(encoder->arena, "`%s` does not panic", name));
+  const char *claim =
+      arena_format(encoder->arena, "`%s` does not panic", call->call.callee.function->name);
+  if (fails_at_once) {
+    encode_check(encoder, CHECK_PANIC, (Span){0}, holds, claim);
+  } else {
+    encode_ask(encoder, &(Demand){.kind = CHECK_PANIC, .claim = claim}, holds);
+  }
   encoder->mode = mode;
 }
 
-// To find its last item, an adapter asks for the length of what it adapts.
+// To find its last item, an adapter asks for the length of what it adapts. It may never be
+// asked for an item, so getting past it shows nothing.
 static void check_reversal(Encoder *encoder, const Expr *call, const Sequence *sequence) {
   while (sequence->kind == SEQUENCE_REVERSED) sequence = sequence->first;
   Term *fits = is_short(encoder->logic, sequence);
-  if (sequence->kind != SEQUENCE_RANGE && !term_is_true(fits)) check_call(encoder, call, fits);
+  if (sequence->kind != SEQUENCE_RANGE && !term_is_true(fits))
+    check_call(encoder, call, fits, false);
 }
 
 static Sequence of_selection(Encoder *encoder, const Expr *call, const Sequence *first) {
@@ -144,7 +150,7 @@ static Sequence of_selection(Encoder *encoder, const Expr *call, const Sequence 
   bool steps = calls(call, "Iterator", "step_by");
   Term *least = term_integer(logic, steps || calls(call, "Array", "windows") ? 1 : 0);
   Term *count = encode_as(encoder, operand(call, 1), logic->index);
-  check_call(encoder, call, term_at_most(logic, least, count));
+  check_call(encoder, call, term_at_most(logic, least, count), true);
   Sequence sequence = {.count = count, .first = first};
   Term *rest = term_subtract(logic, first->length, count);
   if (steps) {

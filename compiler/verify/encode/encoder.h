@@ -161,6 +161,7 @@ struct Encoder {
   uint32_t inlined;         // calls so far
   uint32_t evaluation_fuel; // calls left to one evaluation on literals
   bool is_evaluating;
+  bool retries_alternatives; // the pattern at hand has a guard, and may match in two ways
 };
 
 typedef struct {
@@ -257,6 +258,8 @@ Term *encode_body(Encoder *encoder, const Expr *body, LogicType *result_type);
 // encode_pattern.c
 // Binds the pattern's variables, and gives the condition under which it matches.
 Term *encode_pattern(Encoder *encoder, const Pattern *pattern, Term *value);
+// Whether one value may fit two alternatives of some `|` in it.
+bool encode_may_match_twice(const Pattern *pattern);
 // `value`, with what the pattern's variables now hold in place of the parts that they named.
 Term *encode_gather(Encoder *encoder, const Pattern *pattern, Term *value);
 
@@ -359,6 +362,8 @@ void encode_loop(Encoder *encoder, const Expr *expr);
 bool encode_for_sequence(Encoder *encoder, const Expr *block);
 
 // encode_forget.c
+// Whether it may assign a variable or an object. A contract never does.
+bool encode_may_change(Encoder *encoder, const Expr *expr);
 // Leaves unknown all that the loop may change.
 void encode_forget_changes(Encoder *encoder, const Expr *loop);
 

@@ -167,18 +167,32 @@ bool graph_may_rely_on(Graph *graph, const Vertex *user, const Vertex *used) {
   return !table_get_pointer(&graph->invariant_helpers, user) || reaches(graph, user, used);
 }
 
-static void mark_in_logic(Vertex *vertex) {
+bool graph_needs_result_of(const Graph *graph, const LogicType *function) {
+  return graph->logic_calls_witness && logic_type_may_be_empty(graph->logic, function->result);
+}
+
+static void mark_in_logic(Graph *graph, Vertex *vertex) {
   if (vertex->is_in_logic) return;
   vertex->is_in_logic = true;
-  VEC_EACH (i, vertex->edges) mark_in_logic(vertex->edges.items[i].to);
+  graph->logic_calls_witness |= vertex->calls_witness;
+  VEC_EACH (i, vertex->edges) mark_in_logic(graph, vertex->edges.items[i].to);
+}
+
+static void mark_what_witnesses_reach(Graph *graph, Vertices roots) {
+  VEC_EACH (i, roots) {
+    VEC_EACH (e, roots.items[i]->edges) {
+      Edge edge = roots.items[i]->edges.items[e];
+      if (edge.is_in_witness) mark_in_logic(graph, edge.to);
+    }
+  }
 }
 
 static void mark_what_logic_reaches(Graph *graph, Vertices roots) {
   VEC_EACH (i, roots) {
     Vertex *vertex = roots.items[i];
-    if (vertex->target.function->kind == FUNCTION_LEMMA) mark_in_logic(vertex);
+    if (vertex->target.function->kind == FUNCTION_LEMMA) mark_in_logic(graph, vertex);
     VEC_EACH (e, vertex->edges) {
-      if (vertex->edges.items[e].is_in_logic) mark_in_logic(vertex->edges.items[e].to);
+      if (vertex->edges.items[e].is_in_logic) mark_in_logic(graph, vertex->edges.items[e].to);
     }
   }
   const Program *program = graph->logic->program;
@@ -186,7 +200,7 @@ static void mark_what_logic_reaches(Graph *graph, Vertices roots) {
     const TypeDecl *decl = program->decls.items[i];
     for (uint32_t k = 0; k < decl->invariants.count && !decl->span.source->is_std; k++) {
       Vertex *invariant = graph_need(graph, own_target(graph, decl->invariants.items[k]));
-      mark_in_logic(invariant);
+      mark_in_logic(graph, invariant);
       reach(graph->logic->arena, &graph->invariant_helpers, invariant);
     }
   }
@@ -204,6 +218,7 @@ Graph *graph_build(Logic *logic) {
   }
   survey_all(graph);
   mark_what_logic_reaches(graph, roots);
+  if (graph->logic_calls_witness) mark_what_witnesses_reach(graph, roots);
   VEC_EACH (i, roots) settle(graph, roots.items[i], &(Vertices){0});
   return graph;
 }

@@ -36,8 +36,9 @@ static inline HeapKind graph_heap_of(const TypeDecl *decl) {
 
 typedef struct {
   Vertex *to;
-  bool is_supplied; // a trait's method that a type argument supplies
-  bool is_in_logic; // the call stands in a contract or in ghost code
+  bool is_supplied;   // a trait's method that a type argument supplies
+  bool is_in_logic;   // the call stands in a contract or in ghost code
+  bool is_in_witness; // it stands in a function value whose result type may be empty
 } Edge;
 
 struct Vertex {
@@ -45,6 +46,7 @@ struct Vertex {
   VEC(Edge) edges;
   Deeds deeds;
   bool has_loop;
+  bool calls_witness; // it calls a function value whose result type may be empty
   bool is_recursive;
   bool is_in_logic;    // a contract or ghost code can reach it, so it must end
   const Vertex *cycle; // the same for all that can reach each other
@@ -60,10 +62,11 @@ typedef struct {
   Vertices unsurveyed;
   Vertices settled; // callees before their callers, and each cycle together
   uint32_t visit_count;
-  bool closures_use_actor; // some closure that is no promise's action uses an actor's fields
-  Table reached_from;      // Vertex -> the set that it reaches
-  Table invariant_helpers; // the set that some invariant reaches
-  Table overridden_fields; // the set of actors' fields that some `spawn` gives
+  bool logic_calls_witness; // some vertex in the logic does
+  bool closures_use_actor;  // some closure that is no promise's action uses an actor's fields
+  Table reached_from;       // Vertex -> the set that it reaches
+  Table invariant_helpers;  // the set that some invariant reaches
+  Table overridden_fields;  // the set of actors' fields that some `spawn` gives
 } Graph;
 
 Graph *graph_build(Logic *logic);
@@ -78,6 +81,9 @@ Deeds graph_deeds_of_unknown_code(const Graph *graph);
 bool graph_serves_invariant(Graph *graph, const Function *function, const TypeDecl *decl);
 // Whether the proof of `user` may use what is proved of `used`, with no circle in the argument.
 bool graph_may_rely_on(Graph *graph, const Vertex *user, const Vertex *used);
+// Whether the program's function values of this type must return. A proof that calls one learns
+// that its result type has a value, and a call in a contract does not run.
+bool graph_needs_result_of(const Graph *graph, const LogicType *function);
 // Passes `may_not_end` and `may_fail` on to callers.
 void graph_spread_doubt(Graph *graph);
 

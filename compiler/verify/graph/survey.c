@@ -10,7 +10,7 @@ typedef struct {
   Vertex *vertex;
   LogicTypes types;
   bool counts_fields;
-  bool is_in_logic;
+  bool is_in_logic, is_in_witness;
   bool counts_checks; // a failed check here is a panic of the library
   uint32_t default_depth;
 } Survey;
@@ -22,7 +22,8 @@ static LogicType *type_of(const Survey *survey, const Type *type) {
 }
 
 static void link_to(Survey *survey, Target target, bool is_supplied) {
-  Edge edge = {graph_need(survey->graph, target), is_supplied, survey->is_in_logic};
+  Edge edge = {graph_need(survey->graph, target), is_supplied, survey->is_in_logic,
+               survey->is_in_witness};
   VEC_PUSH(survey->logic->arena, &survey->vertex->edges, edge);
 }
 
@@ -92,6 +93,7 @@ static void survey_construction(Survey *survey, const Expr *expr) {
 
 static void survey_call_of_value(const Survey *survey, const Expr *call) {
   LogicType *type = type_of(survey, call->call.value->type);
+  survey->vertex->calls_witness |= logic_type_may_be_empty(survey->logic, type->result);
   bool is_plain = type->is_pure && !logic_type_reaches_heap(survey->logic, type->result);
   VEC_EACH (i, type->arguments)
     is_plain &= !logic_type_reaches_heap(survey->logic, type->arguments.items[i]);
@@ -222,6 +224,9 @@ static void survey_node(Survey *survey, const Expr *expr) {
 static void visit(void *context, Expr *expr) {
   Survey survey = *(const Survey *)context;
   survey.is_in_logic |= graph_is_ghost_statement(expr) || expr->kind == EXPR_ASSUME;
+  if (expr->kind == EXPR_CLOSURE || expr->kind == EXPR_FUNCTION)
+    survey.is_in_witness |=
+        logic_type_may_be_empty(survey.logic, type_of(&survey, expr->type)->result);
   survey_node(&survey, expr);
   walk_changed_places(expr, survey_changed_place, &survey);
   survey.is_in_logic |= expr->kind == EXPR_ASSERT;

@@ -139,7 +139,7 @@ struct Term {
 typedef struct {
   Arena *arena;
   const Program *program;
-  Table types, opaque_types, equalities, terms, symbols;
+  Table types, opaque_types, equalities, emptiness, terms, symbols;
   LogicType *integer, *index, *boolean, *unit, *reference, *heap;
 } Logic;
 

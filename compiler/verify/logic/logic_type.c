@@ -259,6 +259,29 @@ bool logic_type_holds_function(Logic *logic, LogicType *type) {
   return logic_type_holds(logic, type, is_function);
 }
 
+static bool variant_may_be_empty(Logic *logic, const LogicType *type, uint32_t variant) {
+  LogicTypes fields = logic_type_fields(logic, type, variant);
+  VEC_EACH (i, fields) {
+    if (logic_type_may_be_empty(logic, fields.items[i])) return true;
+  }
+  return false;
+}
+
+bool logic_type_may_be_empty(Logic *logic, LogicType *type) {
+  if (type->kind == TYPE_FUNCTION || logic_type_is_scalar(type)) return false;
+  if (type->sort_kind == SORT_OPAQUE || type->sort_kind == SORT_REFERENCE) return true;
+  if (type->sort_kind != SORT_DATA) return false;
+  if (type->decl && type->decl->invariants.count > 0) return true;
+  bool *may_be_empty = table_get_pointer(&logic->emptiness, type);
+  if (may_be_empty) return *may_be_empty;
+  may_be_empty = ARENA_NEW(logic->arena, bool);
+  *may_be_empty = true;
+  table_put_pointer(logic->arena, &logic->emptiness, type, may_be_empty);
+  for (uint32_t variant = 0; variant < logic_type_variant_count(type) && *may_be_empty; variant++)
+    *may_be_empty = variant_may_be_empty(logic, type, variant);
+  return *may_be_empty;
+}
+
 static bool has_other_equality(Logic *logic, const LogicType *type) {
   if (type->sort_kind == SORT_FLOAT) return true;
   if (type->sort_kind == SORT_INTEGER || type->sort_kind == SORT_ARRAY) return false;

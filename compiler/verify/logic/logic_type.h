@@ -39,6 +39,8 @@ bool logic_type_holds(Logic *logic, LogicType *type, LogicTypeTest *test);
 bool logic_type_reaches_heap(Logic *logic, LogicType *type);
 bool logic_type_holds_array(Logic *logic, LogicType *type);
 bool logic_type_holds_function(Logic *logic, LogicType *type);
+// False only if the type is sure to have a value.
+bool logic_type_may_be_empty(Logic *logic, LogicType *type);
 
 typedef enum {
   EQUALITY_IDENTITY,
