@@ -17,6 +17,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,6 +62,20 @@ typedef uint64_t __attribute__((may_alias)) wgc_word;
   ((uint64_t)(kind) << 32 | (uint64_t)(client_flag) << 16 | (uint64_t)(client_count) << 8)
 #define WGC_HEADER(kind) WGC_HEADER_WITH(kind, 0, 0)
 
+typedef struct wgc_visitor wgc_visitor;
+
+// For a trace function: `slot` is the address of a traced slot.
+void wgc_visit(wgc_visitor *visitor, void *slot);
+
+// For the hook `find_roots`.
+void wgc_visit_words(wgc_visitor *visitor, const void *memory, size_t bytes);
+
+typedef enum {
+  WGC_MOVABLE,      // made by wgc_alloc or wgc_alloc_buffer
+  WGC_UNMOVING,     // made by wgc_alloc_unmoving; holds no references
+  WGC_CONSERVATIVE, // the same, but any aligned word of it may point at or into an object
+} wgc_placement;
+
 // A fixed object is a header, `references` traced words, and then untraced bytes.
 // A buffer is a header, a word with the whole buffer's size in bytes, and as many elements as fit.
 // Each element starts with `references` traced words, and all of them are traced, used or not.
@@ -69,6 +84,14 @@ typedef struct {
   uint32_t size;       // of a fixed object with its header, or of one element of a buffer
   uint32_t references; // if a buffer has any, its element size is a multiple of WGC_ALIGNMENT
   bool is_buffer;
+  wgc_placement placement; // a kind that is not movable sets only this and its name
+
+  // For a layout that `references`, then zero, cannot describe: a tagged union, a stack with a top.
+  // Calls wgc_visit for each slot that holds a reference now. A slot may also lie in native memory
+  // that only this object uses; a store to it takes the object's barrier all the same. The function
+  // runs inside a collection, on any thread: it writes nothing, follows no reference, and makes no
+  // other call to wgc_.
+  void (*trace)(void *object, wgc_visitor *visitor);
 } wgc_kind;
 
 WGC_INLINE uint32_t wgc_kind_of(const void *object) { return ((const wgc_header *)object)->kind; }
@@ -113,6 +136,11 @@ typedef struct {
   // them. The default is three quarters of the cgroup's limit or of physical memory.
   size_t max_bytes;
 
+  // How many threads trace at once, up to WGC_MAX_COLLECTOR_THREADS. The library starts its own
+  // when a collection is first worth sharing, and again after fork(). By default it starts none,
+  // and only the client's threads that have stopped at a poll help.
+  unsigned collector_threads;
+
   size_t stress_bytes; // collect whenever a thread has allocated this much, and move all that can
   uint64_t seed;       // if not zero, varies when and how to collect, repeatably on one thread
   bool verify;         // check the heap around each collection; on a fault, describe it and abort
@@ -134,12 +162,17 @@ typedef struct {
   // use bales and other heaps, but not this heap.
   void (*report_foreign)(void *context, const wgc_foreign *found);
 
+  // Called at the start of each collection and snapshot, with the threads stopped. Names memory
+  // that is a conservative root for this once, with wgc_visit_words, and makes no other call to
+  // wgc_.
+  void (*find_roots)(void *context, wgc_visitor *visitor);
+
   // Called in each collection that leaves something for wgc_take_finalizer, so that the client can
   // raise a flag. Runs under the heap's lock: no calls to wgc_.
   void (*finalizers_due)(void *context);
 } wgc_config;
 
-enum { WGC_POISON_BYTE = 0xdb };
+enum { WGC_POISON_BYTE = 0xdb, WGC_MAX_COLLECTOR_THREADS = 8 };
 
 // Returns null if the system gives no address space.
 wgc_heap *wgc_heap_create(const wgc_config *config);
@@ -152,16 +185,53 @@ wgc_heap *wgc_heap_create_beside(const wgc_heap *other, void *context);
 // The memory in use by this heap, those beside it and their bales. Any thread may ask.
 size_t wgc_shared_bytes(const wgc_heap *heap);
 
-// Frees every object and side table. All threads must have detached.
+// Frees every object, side table and handle, and releases all native memory that is declared. All
+// threads must have detached.
 void wgc_heap_destroy(wgc_heap *heap);
 
 // The limit in force: `max_bytes`, or its default.
 size_t wgc_heap_limit(const wgc_heap *heap);
 
+// Changes it, though never past the address space that was reserved for the first limit. For a heap
+// that is alone, and whose other threads are not using it.
+void wgc_set_limit(wgc_heap *heap, size_t max_bytes);
+
+// ---- Roots, handles and pins ----
+// Apart from the first two, these calls are for attached threads. None is a safepoint.
+
 // Makes `count` slots outside the heap into roots. They are read and rewritten by every collection,
 // and hold the same values as traced slots. Stores to them need no barrier.
 void wgc_add_roots(wgc_heap *heap, void *slots, size_t count);
 void wgc_remove_roots(wgc_heap *heap, void *slots);
+
+// One root with an address of its own. Read and write `object` freely.
+typedef struct {
+  void *object;
+} wgc_handle;
+
+wgc_handle *wgc_handle_create(wgc_heap *heap, void *object);
+void wgc_handle_destroy(wgc_heap *heap, wgc_handle *handle);
+
+// Keeps `object` alive and in place until it has been unpinned as often as it was pinned. Stores
+// into it still need the barrier. Both ignore an address outside the heap.
+void wgc_pin(wgc_heap *heap, void *object);
+void wgc_unpin(wgc_heap *heap, void *object);
+
+// ---- Native memory and pinning parents ----
+// Memory outside the heap may hold references that the collector cannot update, if it is declared.
+// Every collection reads it, before anything moves. An aligned word of it that points at or into an
+// object keeps that in place, and stores to it need no barrier. Only attached threads write to it.
+
+typedef struct wgc_native wgc_native;
+
+// With a null `owner`, the memory is a conservative root. Otherwise the object `owner` becomes a
+// pinning parent: the memory keeps objects alive while the owner lives, and is withdrawn when the
+// owner dies, so a longjmp leaks nothing. The result is invalid from then on. The owner itself may
+// move. `release`, if not null, is called whenever the memory is withdrawn, perhaps inside a
+// collection: it may be `free`, and makes no calls to wgc_. Neither call is a safepoint.
+wgc_native *wgc_declare_native(wgc_heap *heap, void *owner, void *memory, size_t bytes,
+                               void (*release)(void *memory));
+void wgc_withdraw_native(wgc_native *native);
 
 // ---- Threads ----
 
@@ -184,6 +254,19 @@ void wgc_resume(wgc_seat *seat, wgc_mutator *mutator, void *stack_top);
 // no help from it. Wrap in this whatever may block or spin: sleeping, joining, reading. `function`
 // must not use `mutator` or touch traced slots, but may use the untraced bytes of pinned objects.
 void wgc_call_parked(wgc_mutator *mutator, void (*function)(void *), void *argument);
+
+// Coroutines. Declare a coroutine's stack, less its guard page, with wgc_declare_native; with an
+// owner, a coroutine that nobody can resume is collected. Make every switch through this call, the
+// last one out of a coroutine too. It saves the registers on the present stack and calls `swap`,
+// which goes to the stack `to` (null for the thread's own) with swapcontext or the like, and
+// returns when some thread comes back. From then on only the used part of the stack is read. Like
+// any stack, it must have 20 KB to spare at a safepoint.
+void wgc_switch_stack(wgc_mutator *mutator, wgc_native *to, void (*swap)(void *), void *argument);
+
+// Safepoint. Calls fork() with the heap's other threads stopped, and returns its result. The child
+// forgets those threads, and must leave alone the heaps beside this one that were in use. A heap's
+// only thread may as well call fork() itself.
+int wgc_fork(wgc_mutator *mutator);
 
 // For a handler of stack overflows. Each safepoint first touches all the stack that it will need,
 // and a fault at such an instruction finds the heap in order and unlocked.
@@ -236,6 +319,35 @@ WGC_INLINE bool wgc_try_extend_buffer(wgc_mutator *mutator, void *buffer, size_t
   ((wgc_word *)buffer)[1] = bytes;
   return true;
 }
+
+// Safepoint. Returns zeroed native memory, aligned to 16, from an arena that belongs to the object
+// `owner`. The arena makes its owner a pinning parent, and is freed when the owner dies. Its size
+// counts towards the next collection, but not towards the limit. Fails as wgc_alloc does.
+void *wgc_arena_alloc(wgc_mutator *mutator, void *owner, size_t bytes);
+
+// Frees the owner's arena now, if it has one. No safepoint.
+void wgc_arena_free(wgc_heap *heap, void *owner);
+
+// ---- Unmoving objects ----
+// For clients that cannot tell their references from other words. Such an object is a header and
+// then data, which is aligned to 16. Stores into it need no barrier, so a heap that has a
+// WGC_CONSERVATIVE kind makes only major collections. Only those reclaim unmoving objects.
+
+// Safepoint. Returns an object with at least `bytes` of data, which is zeroed if the kind is
+// WGC_CONSERVATIVE. Any size will do. An address just past the data does not count as inside it.
+void *wgc_alloc_unmoving(wgc_mutator *mutator, uint32_t kind, size_t bytes);
+
+// Frees one for reuse, and drops its side-table entries and finalizers. No traced slot, entry or
+// weak reference may still refer to it. No safepoint.
+void wgc_free_unmoving(wgc_mutator *mutator, void *object);
+
+// The unmoving object that `address`, which may be any address, points at or into; or null.
+void *wgc_unmoving_at(const wgc_heap *heap, const void *address);
+
+// The bytes of data that it really has.
+size_t wgc_unmoving_size(const void *object);
+
+WGC_INLINE void *wgc_unmoving_data(void *object) { return (char *)object + WGC_HEADER_SIZE; }
 
 // ---- Barriers ----
 // Call one before or after storing a reference, with no safepoint in between. None is a safepoint,
@@ -297,7 +409,9 @@ typedef struct {
   uint64_t relocations;      // objects moved
   uint64_t relocations_slow; // those of them that had a side-table entry
   uint64_t max_pause_us, total_pause_us;
-  uint64_t helped_bytes; // traced by threads that had stopped for another's collection
+  uint64_t helped_bytes;    // traced by other threads than the one that led the collection
+  uint64_t pinning_parents; // objects that own declared native memory now
+  uint64_t native_bytes;    // in that memory
 } wgc_stats;
 
 // May be called from any thread, attached or not.
@@ -368,6 +482,54 @@ void wgc_cancel_finalizers(wgc_heap *heap, void *object);
 // Takes a value from that queue, in no set order, or returns null. The client acts on it when it
 // likes: no finalizer runs inside a collection.
 void *wgc_take_finalizer(wgc_heap *heap);
+
+// For a client that is about to destroy the heap. Queues every finalizer as if its object had died,
+// and clears the weak references to those objects. Does not call `finalizers_due`.
+void wgc_finalize_all(wgc_heap *heap);
+
+// Whether the heap has any weak reference, table or finalizer, due or not. Identities do not count.
+bool wgc_has_weak_state(wgc_heap *heap);
+
+// ---- Snapshots ----
+// Each call is a safepoint. It stops the other threads and walks what is reachable, moves and frees
+// nothing, and takes time and memory in proportion to the objects that it finds.
+
+typedef struct {
+  uint64_t objects, bytes;
+  void *example; // null if there is none; good until the next collection
+} wgc_usage;
+
+// Fills in one wgc_usage for each kind.
+void wgc_census(wgc_mutator *mutator, wgc_usage *by_kind);
+
+// What keeps an object alive. The first four start a path; in the rest it is the object before.
+typedef enum {
+  WGC_HELD_BY_STACK,     // a word of a thread's stack or registers
+  WGC_HELD_BY_ROOT,      // a root, a handle, or native memory with no owner
+  WGC_HELD_BY_PIN,       // wgc_pin
+  WGC_HELD_BY_QUEUE,     // the queue of finalizers that are due
+  WGC_HELD_BY_FIELD,     // its word at `offset`
+  WGC_HELD_BY_NATIVE,    // its native memory
+  WGC_HELD_BY_ENTRY,     // its entry in a side table
+  WGC_HELD_BY_FINALIZER, // its finalizer
+} wgc_hold;
+
+typedef struct {
+  void *object; // good until the next safepoint
+  uint32_t kind;
+  wgc_hold hold;
+  size_t offset;
+} wgc_step;
+
+// Finds a short path from a root to `object`, stores its first `capacity` steps, and returns its
+// whole length. The caller's own stack holds the object, so that is the answer, of one step, only
+// if nothing else keeps it alive. Returns zero for an address outside the heap.
+size_t wgc_path_to(wgc_mutator *mutator, const void *object, wgc_step *steps, size_t capacity);
+
+// These write text: the path to one object; and the kinds by size, with a path to one object of
+// each of the biggest.
+void wgc_print_path(wgc_mutator *mutator, const void *object, FILE *file);
+void wgc_print_snapshot(wgc_mutator *mutator, FILE *file);
 
 // ---- Bales ----
 // A bale is a set of blocks that belongs to no heap, for objects that travel between heaps or that

@@ -1,6 +1,7 @@
 #include "allocate.h"
 #include "collect.h"
 #include "threads.h"
+#include "unmoving.h"
 
 // A bigger object would pass over most holes, so its refill prefers free blocks.
 enum { HOLE_FRIENDLY_SIZE = 4 * LINE_SIZE };
@@ -124,7 +125,17 @@ static char *allocate_large(const Request *request) {
   return gc_block_start(&heap->space, index);
 }
 
+static char *allocate_unmoving(const Request *request) {
+  Thread *thread = request->thread;
+  char *object = gc_unmoving_allocate(thread, request->bytes);
+  if (!object) return NULL;
+  count_allocation(thread, request->bytes);
+  gc_allocator_expose_hole(thread);
+  return object;
+}
+
 static char *allocate_within_limit(const Request *request) {
+  if (request->header & HEADER_UNMOVING) return allocate_unmoving(request);
   if (request->bytes > WGC_MAX_SMALL_SIZE) return allocate_large(request);
   return allocate_small(request->thread, request->bytes);
 }
@@ -184,12 +195,22 @@ static char *allocate_from_heap(Request request) {
   return frozen.object;
 }
 
+static Thread *thread_of(wgc_mutator *mutator) {
+  if (WGC_UNLIKELY(!mutator->thread) && mutator->attach) mutator->attach(mutator);
+  GC_ASSERT(mutator->thread, "a thread attaches before it allocates");
+  return mutator->thread;
+}
+
+static const wgc_kind *checked_kind(const wgc_config *config, uint32_t kind) {
+  GC_ASSERT(kind < config->kind_count, "an object's kind is in the table");
+  return &config->kinds[kind];
+}
+
 void *wgc_alloc_slow(wgc_mutator *mutator, uint64_t header, size_t bytes) {
-  if (!mutator->thread && mutator->attach) mutator->attach(mutator);
-  Thread *thread = mutator->thread;
-  GC_ASSERT(thread, "a thread attaches before it allocates");
+  Thread *thread = thread_of(mutator);
   const wgc_config *config = &thread->heap->config;
-  GC_ASSERT(header >> 32 < config->kind_count, "an object's kind is in the table");
+  const wgc_kind *kind = checked_kind(config, header >> 32);
+  GC_ASSERT(kind->placement == WGC_MOVABLE, "wgc_alloc makes only movable kinds");
   GC_ASSERT(bytes >= WGC_MIN_OBJECT_SIZE && bytes % WGC_ALIGNMENT == 0, "sizes are rounded up");
   wgc_poll(mutator);
   wgc_publish_allocation(mutator);
@@ -204,5 +225,29 @@ void *wgc_alloc_slow(wgc_mutator *mutator, uint64_t header, size_t bytes) {
     return NULL;
   }
   *(wgc_word *)object = header;
+  return object;
+}
+
+void *wgc_alloc_unmoving(wgc_mutator *mutator, uint32_t kind, size_t bytes) {
+  Thread *thread = thread_of(mutator);
+  const wgc_config *config = &thread->heap->config;
+  wgc_placement placement = checked_kind(config, kind)->placement;
+  GC_ASSERT(placement != WGC_MOVABLE, "wgc_alloc_unmoving makes only unmoving kinds");
+  uint64_t header = WGC_HEADER(kind) | HEADER_UNMOVING;
+  size_t size = gc_unmoving_size_for(gc_min(bytes, SIZE_MAX / 2));
+
+  char *object = config->stress_bytes ? NULL : gc_unmoving_take_cell(thread, size);
+  if (object) {
+    count_allocation(thread, size);
+  } else {
+    wgc_publish_allocation(mutator);
+    object = allocate_from_heap((Request){thread, header, size});
+  }
+  if (!object) {
+    config->out_of_memory(config->context, bytes);
+    return NULL;
+  }
+  *(wgc_word *)object = header;
+  if (placement == WGC_CONSERVATIVE) memset(wgc_unmoving_data(object), 0, size - WGC_HEADER_SIZE);
   return object;
 }

@@ -51,6 +51,7 @@ void wgc_bale_take(wgc_mutator *mutator, wgc_bale *bale, void *object) {
   wgc_heap *heap = mutator->thread->heap;
   uint32_t index = gc_offset_of(&heap->space, object) / BLOCK_SIZE;
   GC_ASSERT(heap->space.blocks[index].state == BLOCK_LARGE, "only a large object is taken");
+  GC_ASSERT(!(gc_header(object)->collector & HEADER_UNMOVING), "only a movable kind is taken");
   GC_ASSERT(!(gc_header(object)->collector & HEADER_HAS_RECORD), "its entries would be lost");
   pthread_mutex_lock(&heap->lock);
   gc_space_give_away(&heap->space, index);

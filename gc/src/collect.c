@@ -2,10 +2,13 @@
 #include "allocate.h"
 #include "bales.h"
 #include "copies.h"
+#include "native.h"
 #include "pins.h"
 #include "sweep.h"
 #include "trace.h"
 #include "verify.h"
+
+#define SMALLEST_NATIVE_GROWTH (2 * GC_MEGABYTE)
 
 // Old blocks are graded by their live bytes. These come from the last major collection and from
 // promotions since, so they may be too high and are never too low.
@@ -19,7 +22,6 @@ enum {
 static void gather_from_threads(wgc_heap *heap, Outcome *outcome) {
   for (Thread *thread = heap->threads; thread; thread = thread->next) {
     outcome->thread_count += thread->block != NO_BLOCK;
-    outcome->stack_bytes += thread->stack.top - thread->stack.pointer;
     // A heap that is collected before it fills would hoard blocks that it never uses.
     if (!gc_policy_nursery_is_full(&heap->policy)) thread->refills = 0;
     gc_allocator_retire(thread);
@@ -98,14 +100,31 @@ static void count_collection(wgc_stats *stats, const Outcome *outcome, uint64_t 
   stats->total_pause_us += microseconds;
 }
 
+// The policy does not see native memory, much of which a few old parents may own.
+static bool native_memory_has_grown(const wgc_heap *heap) {
+  size_t slack = gc_max(SMALLEST_NATIVE_GROWTH, heap->stats.live_bytes);
+  return heap->native_bytes_left > 2 * heap->native_bytes_left_by_major + slack;
+}
+
+// The nursery grows with what each collection must read. Counting the memory of the parents that
+// have just died would let it grow without end.
+static void note_native_memory(wgc_heap *heap, Outcome *outcome) {
+  outcome->stack_bytes += gc_native_bytes_in_use(&heap->records);
+  heap->native_bytes_left = heap->records.native_bytes;
+  if (outcome->is_major) heap->native_bytes_left_by_major = heap->native_bytes_left;
+}
+
 void gc_collect(wgc_heap *heap, wgc_collection collection) {
   uint64_t start_time = gc_clock_nanoseconds();
+  bool needs_major = heap->space.pool->has_conservative_kind || native_memory_has_grown(heap);
+  if (collection == WGC_MINOR && needs_major) collection = WGC_MAJOR;
   Outcome outcome = {.is_major = collection != WGC_MINOR};
   gather_from_threads(heap, &outcome);
   gc_bales_forget_taken(heap);
   if (heap->config.verify) gc_verify(heap, "before a collection");
 
-  gc_pins_find(heap);
+  outcome.stack_bytes += gc_pins_find(heap).bytes_read;
+  gc_pins_hold(heap);
   choose_young_blocks(heap, collection);
   if (outcome.is_major) {
     choose_old_blocks(heap, grades_to_evacuate(heap, collection));
@@ -116,6 +135,7 @@ void gc_collect(wgc_heap *heap, wgc_collection collection) {
   gc_bales_report(heap, outcome.is_major);
   gc_pins_remember(heap);
   gc_sweep(heap, &outcome);
+  note_native_memory(heap, &outcome);
 
   if (heap->config.verify) gc_verify(heap, "after a collection");
   size_t old_headroom = heap->policy.headroom;

@@ -2,10 +2,15 @@
 #include "platform.h"
 #include <string.h>
 
-void gc_crew_create(Crew *crew) {
-  *crew = (Crew){0};
+void gc_crew_forget_helpers(Crew *crew) {
+  crew->idle_count = 0;
   gc_spinning_mutex_create(&crew->lock);
   pthread_cond_init(&crew->changed, NULL);
+}
+
+void gc_crew_create(Crew *crew) {
+  *crew = (Crew){.seat_count = CREW_SEATS};
+  gc_crew_forget_helpers(crew);
 }
 
 void gc_crew_destroy(Crew *crew) {
@@ -49,9 +54,10 @@ static void issue_ticket(Crew *crew, Shift *shift) {
 }
 
 static unsigned find_helper_seat(const Crew *crew) {
-  unsigned seat = LEADER_SEAT + 1;
-  while (seat < NO_SEAT && crew->tickets[seat]) seat++;
-  return seat;
+  for (unsigned seat = LEADER_SEAT + 1; seat < crew->seat_count; seat++) {
+    if (!crew->tickets[seat]) return seat;
+  }
+  return NO_SEAT;
 }
 
 static bool all_seats_are_empty(const Crew *crew) {

@@ -9,7 +9,7 @@
 #include "support.h"
 #include <pthread.h>
 
-enum { CREW_SEATS = 8, LEADER_SEAT = 0, NO_SEAT = CREW_SEATS };
+enum { CREW_SEATS = WGC_MAX_COLLECTOR_THREADS, LEADER_SEAT = 0, NO_SEAT = CREW_SEATS };
 
 // Names a shift's claims. It is never zero and never used again, and its remainder is the seat.
 typedef uint64_t Ticket;
@@ -27,6 +27,7 @@ typedef struct {
   pthread_cond_t changed;
   uint64_t change_count; // atomic, so that a waiter can spin on it
   size_t idle_count;     // the threads that would take an offer
+  unsigned seat_count;   // that may be filled
   bool is_on_call;       // a leader is stopping the threads, or has stopped them
 
   void (*work)(void *context, unsigned seat); // calls gc_crew_end_shift until that succeeds
@@ -41,6 +42,9 @@ typedef struct {
 
 void gc_crew_create(Crew *crew);
 void gc_crew_destroy(Crew *crew);
+
+// In the child of a fork(), where the threads that stood by are gone, perhaps with the lock.
+void gc_crew_forget_helpers(Crew *crew);
 
 // ---- Stopping ----
 

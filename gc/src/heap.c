@@ -1,8 +1,10 @@
-// heap.c: creating and destroying a heap, its registered roots, and its statistics.
+// heap.c: creating and destroying a heap, and its statistics.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include "heap.h"
+#include "native.h"
+#include "unmoving.h"
 #include <stdlib.h>
 
 #define LARGEST_LIMIT ((size_t)1 << 40)
@@ -15,26 +17,19 @@ static void report_out_of_memory(void *context, size_t bytes) {
   gc_fatal("out of memory: no room for %zu more bytes", bytes);
 }
 
-static void check_kind(const wgc_kind *kind) {
-  size_t traced_bytes = kind->references * sizeof(Slot);
-  if (kind->is_buffer) {
-    GC_ASSERT(traced_bytes <= kind->size, "an element has room for its references");
-    GC_ASSERT(traced_bytes == 0 || kind->size % WGC_ALIGNMENT == 0, "references are aligned");
-  } else {
-    GC_ASSERT(kind->size >= WGC_MIN_OBJECT_SIZE, "an object has at least two words");
-    GC_ASSERT(kind->size % WGC_ALIGNMENT == 0, "an object's size is a whole number of words");
-    GC_ASSERT(WGC_HEADER_SIZE + traced_bytes <= kind->size,
-              "an object has room for its references");
+static void copy_kinds(Pool *pool, const wgc_config *config) {
+  pool->kinds = gc_calloc(gc_max(config->kind_count, 1), sizeof *pool->kinds);
+  for (uint32_t i = 0; i < config->kind_count; i++) {
+    const wgc_kind *kind = &config->kinds[i];
+    gc_check_kind(kind);
+    pool->kinds[i] = *kind;
+    pool->has_conservative_kind |= kind->placement == WGC_CONSERVATIVE;
+    pool->has_movable_kind |= kind->placement == WGC_MOVABLE;
   }
 }
 
-static wgc_kind *copy_kinds(const wgc_config *config) {
-  wgc_kind *kinds = gc_calloc(gc_max(config->kind_count, 1), sizeof *kinds);
-  for (uint32_t i = 0; i < config->kind_count; i++) {
-    check_kind(&config->kinds[i]);
-    kinds[i] = config->kinds[i];
-  }
-  return kinds;
+static size_t limit_within(const Pool *pool, size_t max_bytes) {
+  return gc_min(max_bytes, pool->tables.size / 4 * 3);
 }
 
 static void create_locks(wgc_heap *heap) {
@@ -54,6 +49,8 @@ static wgc_heap *create_in(Pool *pool, const wgc_config *config) {
   heap->space.owner = (uintptr_t)heap;
   create_locks(heap);
   gc_crew_create(&heap->crew);
+  if (config->collector_threads)
+    heap->crew.seat_count = gc_min(config->collector_threads, CREW_SEATS);
   gc_records_create(&heap->records);
   gc_policy_create(&heap->policy, &heap->config, pool);
   return heap;
@@ -65,8 +62,9 @@ wgc_heap *wgc_heap_create(const wgc_config *config) {
   Pool *pool = gc_pool_create(2 * limit + SPARE_ADDRESS_SPACE);
   if (!pool) return NULL;
   wgc_config complete = *config;
-  complete.kinds = pool->kinds = copy_kinds(config);
-  complete.max_bytes = gc_min(limit, pool->tables.size / 4 * 3);
+  copy_kinds(pool, config);
+  complete.kinds = pool->kinds;
+  complete.max_bytes = limit_within(pool, limit);
   if (!config->out_of_memory) complete.out_of_memory = report_out_of_memory;
   return create_in(pool, &complete);
 }
@@ -80,11 +78,15 @@ wgc_heap *wgc_heap_create_beside(const wgc_heap *other, void *context) {
 void wgc_heap_destroy(wgc_heap *heap) {
   GC_ASSERT(!heap->threads, "all threads detach before their heap is destroyed");
   while (heap->roots) wgc_remove_roots(heap, heap->roots->slots);
+  gc_native_withdraw_all(&heap->records);
   gc_records_destroy(&heap->records);
+  gc_unmoving_destroy(heap);
   gc_space_destroy(&heap->space);
   gc_vector_free(&heap->remembered.objects);
   gc_vector_free(&heap->remembered.cards);
   gc_vector_free(&heap->pins);
+  gc_vector_free(&heap->children);
+  gc_vector_free(&heap->guesses);
   gc_vector_free(&heap->foreign_slots);
   gc_vector_free(&heap->foreign_words);
   gc_crew_destroy(&heap->crew);
@@ -97,29 +99,16 @@ void wgc_heap_destroy(wgc_heap *heap) {
 
 size_t wgc_heap_limit(const wgc_heap *heap) { return heap->config.max_bytes; }
 
+void wgc_set_limit(wgc_heap *heap, size_t max_bytes) {
+  pthread_mutex_lock(&heap->lock);
+  heap->config.max_bytes = limit_within(heap->space.pool, max_bytes);
+  pthread_mutex_unlock(&heap->lock);
+}
+
 size_t wgc_shared_bytes(const wgc_heap *heap) { return gc_pool_used_bytes(heap->space.pool); }
 
 wgc_heap *wgc_heap_of(const wgc_mutator *mutator) {
   return mutator->thread ? mutator->thread->heap : NULL;
-}
-
-void wgc_add_roots(wgc_heap *heap, void *slots, size_t count) {
-  RootRange *range = gc_calloc(1, sizeof *range);
-  pthread_mutex_lock(&heap->lock);
-  *range = (RootRange){.next = heap->roots, .slots = slots, .count = count};
-  heap->roots = range;
-  pthread_mutex_unlock(&heap->lock);
-}
-
-void wgc_remove_roots(wgc_heap *heap, void *slots) {
-  pthread_mutex_lock(&heap->lock);
-  RootRange **link = &heap->roots;
-  while (*link && (*link)->slots != slots) link = &(*link)->next;
-  RootRange *range = *link;
-  GC_ASSERT(range, "only roots that were added are removed");
-  *link = range->next;
-  pthread_mutex_unlock(&heap->lock);
-  free(range);
 }
 
 void gc_heap_adopt_remembered(wgc_heap *heap, Thread *thread) {
@@ -131,6 +120,10 @@ wgc_stats wgc_heap_stats(wgc_heap *heap) {
   pthread_mutex_lock(&heap->lock);
   wgc_stats stats = heap->stats;
   stats.heap_bytes = gc_space_used_bytes(&heap->space);
+  const Records *records = gc_lock_records(heap);
+  stats.pinning_parents = records->parent_count;
+  stats.native_bytes = records->native_bytes;
+  gc_unlock_records(heap);
   for (Thread *thread = heap->threads; thread; thread = thread->next) {
     stats.allocated_bytes += __atomic_load_n(&thread->allocated_bytes, __ATOMIC_RELAXED);
   }

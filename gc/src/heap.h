@@ -24,7 +24,9 @@ typedef struct wgc_thread {
   wgc_mutator *mutator;
   struct wgc_thread *next; // under the heap's lock
   bool is_running;         // under the heap's lock
-  Stack stack;
+  Stack stack;             // the one that it runs on
+  wgc_native *coroutine;   // that stack's memory, or null if it is the thread's own
+  Stack home;              // its own, while it runs a coroutine
 
   uint32_t block; // where the mutator's cursor is, or NO_BLOCK
   Span hole;      // the cursor's hole; `cursor` here is how far `allocated_bytes` has counted
@@ -33,6 +35,8 @@ typedef struct wgc_thread {
   uint32_t refills;         // a thread that may soon detach takes few blocks at a time
   uint64_t allocated_bytes; // atomic: any thread may read it
   uint64_t stress_deadline; // the value of `allocated_bytes` at which to collect
+
+  char **free_cells; // null, or a list for each size class
 
   Remembered remembered;
 } Thread;
@@ -53,8 +57,10 @@ struct wgc_heap {
   Space space;
   Policy policy;
   RootRange *roots;
-  Remembered remembered; // pinned objects, and what detached threads left behind
-  wgc_stats stats;       // its `allocated_bytes` is that of detached threads only
+  wgc_handle *free_handles; // each holds the address of the next
+  Vector *spare_cells;      // null, or for each size class the first cells of blocks' free lists
+  Remembered remembered;    // pinned objects, and what detached threads left behind
+  wgc_stats stats;          // its `allocated_bytes` is that of detached threads only
 
   Thread *threads;
   size_t thread_count;
@@ -63,10 +69,15 @@ struct wgc_heap {
   Thread *leader;        // the thread that is stopping the others
   pthread_cond_t all_stopped;
 
-  bool has_lost_objects; // to bales, since the last collection
+  bool has_lost_objects;                                // to bales, since the last collection
+  bool has_workers;                                     // until the threads resume
+  size_t last_traced_bytes;                             // by the last minor collection
+  size_t native_bytes_left, native_bytes_left_by_major; // by the last collection of that sort
 
   // Empty between collections, which reuse their storage.
-  Vector pins;
+  Vector pins;     // alive, and in place
+  Vector children; // of pinning parents: in place, and alive if the parent is
+  Vector guesses;  // the same for conservative objects: the movable ones, sorted
   Vector foreign_slots, foreign_words;
 };
 
@@ -89,6 +100,11 @@ static inline Records *gc_lock_records(wgc_heap *heap) {
 }
 
 static inline void gc_unlock_records(wgc_heap *heap) { pthread_mutex_unlock(&heap->records.lock); }
+
+static inline bool gc_is_in_bale(const Space *space, const char *address) {
+  const uintptr_t *owner = &space->owners[gc_offset_of(space, address) / BLOCK_SIZE];
+  return __atomic_load_n(owner, __ATOMIC_RELAXED) & WGC_BALE_BIT;
+}
 
 // Moves everything that the thread's barrier has noted to the heap's own set.
 void gc_heap_adopt_remembered(wgc_heap *heap, Thread *thread);

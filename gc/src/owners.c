@@ -1,6 +1,7 @@
 // During a collection `recent` lists every owner that may die or have a value that may, by the
 // address that it had at the start. Every young owner is recent, so a minor collection adds none.
 #include "owners.h"
+#include "native.h"
 
 // Where an object of this heap is now, or null if it has not been reached.
 static char *survivor_of(const Space *space, char *object) {
@@ -27,6 +28,21 @@ static void list_due(wgc_heap *heap, size_t first, Vector *slots) {
   for (size_t i = first; i < due->count; i++) list_slot(heap, &due->items[i], slots);
 }
 
+static void list_children(wgc_heap *heap, const Parent *parent, Vector *slots) {
+  for (size_t i = parent->first_child; i < parent->end_of_children; i++) {
+    list_slot(heap, &heap->children.items[i], slots);
+  }
+}
+
+// Native memory has no barrier, so any parent may have young children.
+static void list_children_of_old_parents(wgc_heap *heap, Vector *slots) {
+  if (!GC_ENABLED(MECHANISM_OLD_PARENTS)) return;
+  for (const Parent *parent = heap->records.parents; parent; parent = parent->next) {
+    if (!gc_is_unmarked_object(&heap->space, parent->record->owner))
+      list_children(heap, parent, slots);
+  }
+}
+
 void gc_owners_begin(wgc_heap *heap, bool is_major, Vector *reached, Vector *slots) {
   Records *records = &heap->records;
   for (size_t i = 0; i < records->recent.count; i++) {
@@ -39,6 +55,7 @@ void gc_owners_begin(wgc_heap *heap, bool is_major, Vector *reached, Vector *slo
     gc_records_list_owners(records, &records->recent);
   }
   list_due(heap, 0, slots);
+  list_children_of_old_parents(heap, slots);
 }
 
 // An entry needs both its key and its table's holder. Whichever is reached last lists the value.
@@ -60,6 +77,7 @@ void gc_owners_list_slots(wgc_heap *heap, const char *owner, Vector *slots) {
     case ROLE_ENTRY: list_entry(heap, record, slots); break;
     case ROLE_FINALIZER: list_slot(heap, &record->value, slots); break;
     case ROLE_TABLE: list_waiting((wgc_table *)record->value, slots); break;
+    case ROLE_PARENT: list_children(heap, (Parent *)record->value, slots); break;
     case ROLE_IDENTITY:
     case ROLE_WEAK: break;
     }

@@ -5,7 +5,7 @@
 #include "heap.h"
 
 // Before tracing. Appends to `reached` the marked owners whose values may be young, and to `slots`
-// the values of the finalizers that are due.
+// the values of the finalizers that are due and the children of marked pinning parents.
 void gc_owners_begin(wgc_heap *heap, bool is_major, Vector *reached, Vector *slots);
 
 // Appends the addresses of the unmarked values that a marked owner keeps alive.

@@ -2,7 +2,9 @@
 #define _GNU_SOURCE
 #endif
 #include "platform.h"
+#include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +37,14 @@ void gc_memory_discard(void *start, size_t bytes) {
   uintptr_t first = gc_round_up((uintptr_t)start, GC_PAGE_SIZE);
   uintptr_t end = ((uintptr_t)start + bytes) & ~(GC_PAGE_SIZE - 1);
   if (first < end) madvise((void *)first, end - first, MADV_DONTNEED);
+}
+
+size_t gc_memory_peek(const void *address, void *copy, size_t bytes) {
+  int file = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  ssize_t count = pread(file, copy, bytes, (off_t)(uintptr_t)address);
+  close(file);
+  return count > 0 ? (size_t)count : 0;
 }
 
 // A missing file and the word "max" both mean no limit.
@@ -87,7 +97,7 @@ size_t gc_memory_available(void) {
   return gc_min(physical, gc_cgroup_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
-// ---- Time and waiting ----
+// ---- Time and threads ----
 
 uint64_t gc_clock_nanoseconds(void) {
   struct timespec now;
@@ -107,6 +117,15 @@ void gc_spinning_mutex_create(pthread_mutex_t *mutex) {
   pthread_mutexattr_settype(&spinning, PTHREAD_MUTEX_ADAPTIVE_NP);
   pthread_mutex_init(mutex, &spinning);
   pthread_mutexattr_destroy(&spinning);
+}
+
+bool gc_start_quiet_thread(pthread_t *thread, void *(*function)(void *), void *argument) {
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool has_started = pthread_create(thread, NULL, function, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  return has_started;
 }
 
 // ---- Stacks ----

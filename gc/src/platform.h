@@ -34,11 +34,24 @@ void gc_processor_relax(void);
 // For a lock that is mostly held for under a microsecond, where it pays to spin before sleeping.
 void gc_spinning_mutex_create(pthread_mutex_t *mutex);
 
-// Where a thread that is stopped keeps its references.
+// Copies what it can of `bytes` at any address, mapped or not, and returns how many.
+size_t gc_memory_peek(const void *address, void *copy, size_t bytes);
+
+// Starts a thread that takes no signals. Says whether it could.
+bool gc_start_quiet_thread(pthread_t *thread, void *(*function)(void *), void *argument);
+
+// Where a thread that is stopped keeps its references, or any other words that may be references.
 typedef struct {
   const char *pointer, *top;
   void *fake_stack; // AddressSanitizer's, if it has moved locals off the real stack
 } Stack;
+
+// The aligned words of any memory.
+static inline Stack gc_words_of(const void *memory, size_t bytes) {
+  uintptr_t first = gc_round_up((uintptr_t)memory, sizeof(wgc_word));
+  uintptr_t end = ((uintptr_t)memory + bytes) / sizeof(wgc_word) * sizeof(wgc_word);
+  return (Stack){.pointer = (const char *)first, .top = (const char *)gc_max(first, end)};
+}
 
 // Spills the callee-saved registers, notes in `stack` where its live part ends, and calls
 // `function`. `stack` may be scanned until that returns. A stack that is nearly full overflows

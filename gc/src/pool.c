@@ -1,6 +1,7 @@
 #include "pool.h"
 #include "bitmap.h"
 #include "platform.h"
+#include "workers.h"
 #include <stdlib.h>
 
 #define SMALLEST_RESERVATION (8 * GC_MEGABYTE)
@@ -61,6 +62,7 @@ void gc_pool_add_heap(Pool *pool) { __atomic_add_fetch(&pool->heap_count, 1, __A
 
 void gc_pool_remove_heap(Pool *pool) {
   if (__atomic_sub_fetch(&pool->heap_count, 1, __ATOMIC_ACQ_REL) > 0) return;
+  gc_workers_destroy(pool->workers);
   unreserve(pool);
   pthread_mutex_destroy(&pool->lock);
   free(pool->kinds);

@@ -10,6 +10,7 @@ enum { HINTED_RUN_LENGTHS = 8 };
 struct Pool {
   Space tables; // with no blocks of its own
   wgc_kind *kinds;
+  bool has_conservative_kind, has_movable_kind;
   uint64_t last_identity; // atomic
 
   pthread_mutex_t lock;      // guards all that follows, and is taken last
@@ -20,6 +21,8 @@ struct Pool {
   uint32_t high_water;     // atomic; no block from here on has ever been used
   size_t heap_count;       // atomic
   size_t headroom;         // the free bytes that all heaps expect to use soon
+
+  struct Workers *workers; // null until a collection wants some
 
   // No free run of i + 1 blocks starts below search_from[i].
   uint32_t search_from[HINTED_RUN_LENGTHS];

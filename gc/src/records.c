@@ -1,4 +1,5 @@
 #include "records.h"
+#include "native.h"
 #include <stdlib.h>
 
 enum { SMALLEST_CAPACITY = 16 };
@@ -183,6 +184,7 @@ void gc_records_drop(Records *records, Record *record) {
   switch (gc_role_of(record)) {
   case ROLE_TABLE: gc_records_drop_table(records, (wgc_table *)record->value); return;
   case ROLE_ENTRY: leave_table((wgc_table *)record->tag, record); break;
+  case ROLE_PARENT: gc_parent_free(records, (Parent *)record->value); break;
   case ROLE_IDENTITY:
   case ROLE_WEAK:
   case ROLE_FINALIZER: break;

@@ -16,6 +16,7 @@ typedef enum {
   ROLE_WEAK,      // an object that is not kept alive
   ROLE_FINALIZER, // a traced value, which is queued when the owner dies; an owner may have many
   ROLE_TABLE,     // the wgc_table that belongs to the owner
+  ROLE_PARENT,    // the Parent that lists the owner's native memory
   ROLE_ENTRY,     // a traced value in a wgc_table
 } Role;
 
@@ -49,6 +50,11 @@ typedef struct {
   Vector recent;        // owners that were given a value since the last collection
   Vector due;           // the values of finalizers whose owners have died
   wgc_table *tables;
+  wgc_table *pin_counts; // null, or one of the tables
+
+  struct Parent *parents;
+  wgc_native *native_roots;
+  size_t parent_count, native_bytes; // of the parents
 } Records;
 
 static inline Role gc_role_of(const Record *record) {

@@ -28,12 +28,16 @@ static void push_block(Space *space, uint32_t *list, uint32_t index) {
   *list = index;
 }
 
-uint32_t gc_space_add(Space *space, uint32_t index) {
-  if (index == NO_BLOCK) return NO_BLOCK;
+void gc_space_own(Space *space, uint32_t index) {
   gc_pool_set_owner(space->pool, index, space->owner);
   space->blocks[index].place = space->owned.count;
   gc_vector_push(&space->owned, gc_block_start(space, index));
   space->used_blocks += gc_block_count(&space->blocks[index]);
+}
+
+uint32_t gc_space_add(Space *space, uint32_t index) {
+  if (index == NO_BLOCK) return NO_BLOCK;
+  gc_space_own(space, index);
   push_block(space, &space->taken, index);
   return index;
 }
@@ -98,6 +102,7 @@ void gc_space_unmark(Space *space, uint32_t index) {
   Block *block = &space->blocks[index];
   uint64_t *marks = &space->marks[(size_t)index * MARK_WORDS_PER_BLOCK];
   if (block->state == BLOCK_LARGE) marks[0] = 0;
+  if (block->state == BLOCK_CELLS) memset(marks, 0, MARK_WORDS_PER_BLOCK * sizeof *marks);
   if (block->state != BLOCK_SMALL || block->live_bytes == 0) return;
   memset(marks, 0, MARK_WORDS_PER_BLOCK * sizeof *marks);
   memset(&space->lines[(size_t)index * LINES_PER_BLOCK], 0, LINES_PER_BLOCK);

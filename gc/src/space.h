@@ -1,12 +1,13 @@
 // space.h: one heap's blocks, and the side data that describes them.
 //
-// A block holds small objects, young and old alike, or is part of the run of one large object.
+// A block holds small objects, young and old alike, or cells (see unmoving.h), or is part of the
+// run of one large object.
 // The mark bitmap has a bit for each word. Marks are sticky: between collections the set bits are
 // exactly the starts of the old objects, and the marked lines are exactly the lines that they
 // touch. Young objects lie in holes, the runs of unmarked lines.
 #ifndef WGC_SPACE_H
 #define WGC_SPACE_H
-#include "support.h"
+#include "object.h"
 #include <string.h>
 
 enum {
@@ -20,7 +21,7 @@ enum {
 #define NO_BLOCK UINT32_MAX
 #define NO_OFFSET SIZE_MAX
 
-typedef enum { BLOCK_FREE, BLOCK_SMALL, BLOCK_LARGE, BLOCK_LARGE_TAIL } BlockState;
+typedef enum { BLOCK_FREE, BLOCK_SMALL, BLOCK_CELLS, BLOCK_LARGE, BLOCK_LARGE_TAIL } BlockState;
 
 typedef struct {
   uint32_t next;  // in the one list that the block is on
@@ -29,12 +30,22 @@ typedef struct {
     uint32_t live_bytes; // BLOCK_SMALL: in marked objects
     uint32_t run_length; // BLOCK_LARGE: in blocks
     uint32_t run_start;  // BLOCK_LARGE_TAIL
+    uint32_t reciprocal; // BLOCK_CELLS: 2^32 over the cell size, rounded up
   };
-  uint16_t young_end;   // the holes below this offset hold young objects
-  uint16_t indexed_end; // young objects below this offset are lent a bit in the mark bitmap
-  uint8_t state;        // a BlockState
-  uint8_t free_lines;   // as of the last sweep
-  bool evacuate;        // during a collection: move what is not marked yet
+  union {
+    struct {
+      uint16_t young_end;   // the holes below this offset hold young objects
+      uint16_t indexed_end; // young objects below this offset are lent a bit in the mark bitmap
+    };
+    struct { // BLOCK_CELLS, which are never on the `taken` list
+      uint16_t cell_size;
+      uint16_t free_cell_count; // as of the last sweep
+    };
+  };
+  uint8_t state;      // a BlockState
+  uint8_t free_lines; // as of the last sweep
+  bool evacuate;      // during a collection: move what is not marked yet
+  uint8_t lead;       // BLOCK_LARGE: the bytes before the object; not zero if it is unmoving
 } Block;
 
 typedef struct Pool Pool;
@@ -69,6 +80,9 @@ static inline size_t gc_span_bytes(const Span *span) {
 
 // Frees all its blocks.
 void gc_space_destroy(Space *space);
+
+// Takes in a block or a run that has no marks, for only major collections to sweep.
+void gc_space_own(Space *space, uint32_t index);
 
 // Takes in a block or a run that has no marks, as young. Passes NO_BLOCK through.
 uint32_t gc_space_add(Space *space, uint32_t index);
@@ -146,7 +160,8 @@ static inline char *gc_block_start(const Space *space, uint32_t index) {
 static inline char *gc_large_object_at(const Space *space, size_t offset) {
   uint32_t index = offset / BLOCK_SIZE;
   const Block *block = &space->blocks[index];
-  return gc_block_start(space, block->state == BLOCK_LARGE_TAIL ? block->run_start : index);
+  if (block->state == BLOCK_LARGE_TAIL) index = block->run_start;
+  return gc_block_start(space, index) + space->blocks[index].lead;
 }
 
 static inline uint64_t gc_mark_bit(size_t offset) {

@@ -26,10 +26,11 @@ static void *must_have(void *memory) {
 
 void *gc_calloc(size_t count, size_t size) { return must_have(calloc(count, size)); }
 void *gc_malloc(size_t size) { return must_have(malloc(size)); }
+void *gc_realloc(void *memory, size_t size) { return must_have(realloc(memory, size)); }
 
 void gc_vector_grow(Vector *vector) {
   vector->capacity = gc_max(FIRST_CAPACITY, 2 * vector->capacity);
-  vector->items = must_have(realloc(vector->items, vector->capacity * sizeof *vector->items));
+  vector->items = gc_realloc(vector->items, vector->capacity * sizeof *vector->items);
 }
 
 void gc_vector_free(Vector *vector) {

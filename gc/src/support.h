@@ -17,6 +17,7 @@ WGC_COLD _Noreturn void gc_fatal(const char *format, ...) __attribute__((format(
 // Memory for the collector's own bookkeeping. It cannot go on without, so failure is fatal.
 void *gc_calloc(size_t count, size_t size);
 void *gc_malloc(size_t size);
+void *gc_realloc(void *memory, size_t size);
 
 static inline size_t gc_min(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t gc_max(size_t a, size_t b) { return a > b ? a : b; }
@@ -56,6 +57,9 @@ typedef enum {
   MECHANISM_CARDS,
   MECHANISM_PINNING,
   MECHANISM_INTERIOR_POINTERS,
+  MECHANISM_HOLD_BEFORE_MOVING,
+  MECHANISM_OLD_PARENTS,
+  MECHANISM_COROUTINE_STACKS,
   MECHANISM_START_MAP,
   MECHANISM_REMEMBER_PINNED,
   MECHANISM_PARKED_STACKS,

@@ -1,4 +1,5 @@
 #include "sweep.h"
+#include "unmoving.h"
 #include <string.h>
 
 static void poison_between_survivors(wgc_heap *heap, uint32_t index) {
@@ -30,8 +31,8 @@ static void sweep_small(wgc_heap *heap, uint32_t index, Outcome *outcome) {
 
 static void sweep_large(wgc_heap *heap, uint32_t index) {
   Space *space = &heap->space;
-  if (gc_is_marked(space, gc_block_offset(index))) return;
-  char *object = gc_block_start(space, index);
+  char *object = gc_large_object_at(space, gc_block_offset(index));
+  if (!gc_is_unmarked_object(space, object)) return;
   if (heap->config.poison) memset(object, WGC_POISON_BYTE, gc_size_of(heap, object));
   gc_space_free(space, index);
 }
@@ -39,6 +40,7 @@ static void sweep_large(wgc_heap *heap, uint32_t index) {
 static void sweep_block(wgc_heap *heap, uint32_t index, Outcome *outcome) {
   switch ((BlockState)heap->space.blocks[index].state) {
   case BLOCK_SMALL: sweep_small(heap, index, outcome); return;
+  case BLOCK_CELLS: gc_unmoving_sweep(heap, index); return;
   case BLOCK_LARGE: sweep_large(heap, index); return;
   case BLOCK_LARGE_TAIL:
   case BLOCK_FREE: return;
@@ -48,6 +50,7 @@ static void sweep_block(wgc_heap *heap, uint32_t index, Outcome *outcome) {
 void gc_sweep(wgc_heap *heap, Outcome *outcome) {
   Space *space = &heap->space;
   if (outcome->is_major) {
+    gc_unmoving_forget_free_cells(heap);
     // Backwards, since freeing a block puts the last in its place.
     for (size_t i = space->owned.count; i-- > 0;)
       sweep_block(heap, gc_owned_block(space, i), outcome);

@@ -125,12 +125,18 @@ void wgc_add_finalizer(wgc_heap *heap, void *object, void *value) {
   gc_unlock_records(heap);
 }
 
-void wgc_cancel_finalizers(wgc_heap *heap, void *object) {
-  Records *records = gc_lock_records(heap);
+// Appends their values to `queue`, unless that is null.
+static void drop_finalizers(Records *records, const char *object, Vector *queue) {
   for (Record *record = gc_records_first(records, object), *next; record; record = next) {
     next = record->next;
-    if (record->tag == ROLE_FINALIZER) gc_records_drop(records, record);
+    if (record->tag != ROLE_FINALIZER) continue;
+    if (queue) gc_vector_push(queue, record->value);
+    gc_records_drop(records, record);
   }
+}
+
+void wgc_cancel_finalizers(wgc_heap *heap, void *object) {
+  drop_finalizers(gc_lock_records(heap), object, NULL);
   gc_unlock_records(heap);
 }
 
@@ -140,4 +146,33 @@ void *wgc_take_finalizer(wgc_heap *heap) {
   if (due->count == 0) gc_vector_free(due);
   gc_unlock_records(heap);
   return value;
+}
+
+static bool has_finalizer(const Records *records, const char *owner) {
+  const Record *record = gc_records_first(records, owner);
+  while (record && record->tag != ROLE_FINALIZER) record = record->next;
+  return record != NULL;
+}
+
+void wgc_finalize_all(wgc_heap *heap) {
+  Records *records = gc_lock_records(heap);
+  Vector owners = {0};
+  gc_records_list_owners(records, &owners);
+  for (size_t i = 0; i < owners.count; i++) {
+    Record *weak = gc_records_find(records, owners.items[i], ROLE_WEAK);
+    if (weak && has_finalizer(records, weak->value)) weak->value = NULL;
+  }
+  for (size_t i = 0; i < owners.count; i++)
+    drop_finalizers(records, owners.items[i], &records->due);
+  gc_vector_free(&owners);
+  gc_unlock_records(heap);
+}
+
+bool wgc_has_weak_state(wgc_heap *heap) {
+  const Records *records = gc_lock_records(heap);
+  const wgc_table *table = records->tables;
+  if (table && table == records->pin_counts) table = table->next;
+  bool has_state = table || records->watcher_count > 0 || records->due.count > 0;
+  gc_unlock_records(heap);
+  return has_state;
 }

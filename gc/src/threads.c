@@ -4,8 +4,12 @@
 #include "threads.h"
 #include "allocate.h"
 #include "collect.h"
+#include "native.h"
+#include "workers.h"
+#include <errno.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #define PATIENCE_NANOSECONDS 500000
 
@@ -85,6 +89,7 @@ void gc_threads_stop(Thread *thread) {
 void gc_threads_resume(wgc_heap *heap) {
   heap->leader = NULL;
   gc_crew_dismiss(&heap->crew);
+  if (heap->has_workers) gc_workers_let_go(heap);
 }
 
 void gc_threads_collect_or_postpone(Thread *thread) {
@@ -96,6 +101,28 @@ void gc_threads_collect_or_postpone(Thread *thread) {
     gc_collect(heap, gc_policy_choose(&heap->policy));
   }
   gc_threads_resume(heap);
+}
+
+typedef struct {
+  Thread *thread;
+  void (*function)(Thread *, void *);
+  void *argument;
+} StoppedCall;
+
+static void call_stopped(void *argument) {
+  StoppedCall *call = argument;
+  wgc_heap *heap = call->thread->heap;
+  pthread_mutex_lock(&heap->lock);
+  gc_threads_follow(call->thread);
+  gc_threads_stop(call->thread);
+  call->function(call->thread, call->argument);
+  gc_threads_resume(heap);
+  pthread_mutex_unlock(&heap->lock);
+}
+
+void gc_threads_call_stopped(Thread *thread, void (*function)(Thread *, void *), void *argument) {
+  StoppedCall call = {.thread = thread, .function = function, .argument = argument};
+  gc_stack_freeze(&thread->stack, call_stopped, &call);
 }
 
 // ---- The client's calls ----
@@ -117,10 +144,8 @@ void wgc_attach(wgc_heap *heap, wgc_mutator *mutator, void *stack_top) {
   pthread_mutex_unlock(&heap->lock);
 }
 
-void wgc_detach(wgc_mutator *mutator) {
-  Thread *thread = mutator->thread;
+static void remove_thread(Thread *thread) {
   wgc_heap *heap = thread->heap;
-  pthread_mutex_lock(&heap->lock);
   gc_allocator_retire(thread);
   gc_heap_adopt_remembered(heap, thread);
   heap->stats.allocated_bytes += thread->allocated_bytes;
@@ -128,12 +153,20 @@ void wgc_detach(wgc_mutator *mutator) {
   while (*link != thread) link = &(*link)->next;
   *link = thread->next;
   heap->thread_count--;
-  set_running(thread, false);
-  pthread_mutex_unlock(&heap->lock);
-
   gc_vector_free(&thread->remembered.objects);
   gc_vector_free(&thread->remembered.cards);
+  free(thread->free_cells);
   free(thread);
+}
+
+void wgc_detach(wgc_mutator *mutator) {
+  Thread *thread = mutator->thread;
+  wgc_heap *heap = thread->heap;
+  GC_ASSERT(!thread->coroutine, "a thread detaches on its own stack");
+  pthread_mutex_lock(&heap->lock);
+  set_running(thread, false);
+  remove_thread(thread);
+  pthread_mutex_unlock(&heap->lock);
   *mutator = (wgc_mutator){.attach = mutator->attach};
 }
 
@@ -213,23 +246,40 @@ void wgc_collect_if_due(wgc_mutator *mutator) {
   gc_stack_freeze(&mutator->thread->stack, collect_if_due, mutator->thread);
 }
 
-typedef struct {
-  Thread *thread;
-  wgc_collection collection;
-} CollectionRequest;
-
-static void collect_on_request(void *argument) {
-  CollectionRequest *request = argument;
-  wgc_heap *heap = request->thread->heap;
-  pthread_mutex_lock(&heap->lock);
-  gc_threads_follow(request->thread);
-  gc_threads_stop(request->thread);
-  gc_collect(heap, request->collection);
-  gc_threads_resume(heap);
-  pthread_mutex_unlock(&heap->lock);
+static void collect_on_request(Thread *thread, void *collection) {
+  gc_collect(thread->heap, *(wgc_collection *)collection);
 }
 
 void wgc_collect(wgc_mutator *mutator, wgc_collection collection) {
-  CollectionRequest request = {.thread = mutator->thread, .collection = collection};
-  gc_stack_freeze(&request.thread->stack, collect_on_request, &request);
+  gc_threads_call_stopped(mutator->thread, collect_on_request, &collection);
+}
+
+static void forget_other_threads(Thread *thread) {
+  wgc_heap *heap = thread->heap;
+  for (Thread *other = heap->threads, *next; other; other = next) {
+    next = other->next;
+    if (other == thread) continue;
+    if (other->coroutine) other->coroutine->is_running = false;
+    remove_thread(other);
+  }
+  heap->follower_count = 0;
+  gc_crew_forget_helpers(&heap->crew);
+}
+
+// Stores the result of fork(), or the negated error.
+static void fork_while_stopped(Thread *thread, void *result) {
+  Pool *pool = thread->heap->space.pool;
+  pthread_mutex_lock(&pool->lock);
+  pid_t child = fork();
+  *(int *)result = child < 0 ? -errno : child;
+  pthread_mutex_unlock(&pool->lock);
+  if (child == 0) forget_other_threads(thread);
+}
+
+int wgc_fork(wgc_mutator *mutator) {
+  int result;
+  gc_threads_call_stopped(mutator->thread, fork_while_stopped, &result);
+  if (result >= 0) return result;
+  errno = -result;
+  return -1;
 }

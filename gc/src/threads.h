@@ -3,7 +3,10 @@
 #define WGC_THREADS_H
 #include "heap.h"
 
-// Each of these is called with the heap's lock held and the thread's stack frozen.
+// Safepoint. Calls `function` with the other threads stopped and the heap's lock held.
+void gc_threads_call_stopped(Thread *thread, void (*function)(Thread *, void *), void *argument);
+
+// Each of the rest is called with the heap's lock held and the thread's stack frozen.
 
 // Waits out any other leader's collection. The caller must do this before it tries to lead.
 void gc_threads_follow(Thread *thread);

@@ -1,12 +1,14 @@
 #include "trace.h"
+#include "conservative.h"
 #include "owners.h"
-#include "tracer.h"
+#include "workers.h"
 
 enum {
-  PREFETCH_DISTANCE = 16, // in remembered objects
-  REMEMBERED_BATCH = 512, // objects that a tracer takes at a time
-  CARD_BATCH = 32,        // and cards
-  SLICE_BYTES = 16384,    // of a large buffer, scanned before the slots are visited
+  PREFETCH_DISTANCE = 16,          // in remembered objects
+  REMEMBERED_BATCH = 512,          // objects that a tracer takes at a time
+  CARD_BATCH = 32,                 // and cards
+  SLICE_BYTES = 16384,             // of a large buffer, scanned before the slots are visited
+  WORTH_WAKING_BYTES = 512 * 1024, // to trace; less takes about as long as a worker does to wake
   CARD_SIZE = 1 << WGC_CARD_SHIFT,
 };
 
@@ -99,9 +101,8 @@ static void visit_all_slots(Trace *trace) {
   gc_crew_lead(&trace->tracers[LEADER_SEAT].heap->crew, shifts, work, trace);
 }
 
-// Rekeys the owners that moved, and lists the values of all that were reached. Says if there are
-// any.
-static bool scan_records(Trace *trace) {
+// Rekeys the owners that moved, and lists the values of all that were reached.
+static void scan_records(Trace *trace) {
   Tracer *leader = &trace->tracers[LEADER_SEAT];
   Records *records = &leader->heap->records;
   for (Tracer *tracer = trace->tracers; tracer < trace->tracers + trace->tracer_count; tracer++) {
@@ -116,17 +117,33 @@ static bool scan_records(Trace *trace) {
       gc_owners_list_slots(leader->heap, gc_vector_pop(&tracer->owners), slots);
     }
   }
-  return slots->count > 0;
+}
+
+static bool has_work(const Tracer *tracer) {
+  return tracer->shift.slots.count > 0 || tracer->large_buffers.count > 0;
 }
 
 static void trace_to_the_end(Trace *trace) {
+  Tracer *leader = &trace->tracers[LEADER_SEAT];
   do {
     visit_all_slots(trace);
-  } while (scan_records(trace));
+    for (size_t seat = 0; seat < trace->tracer_count; seat++) {
+      if (seat != LEADER_SEAT)
+        gc_vector_take_all(&leader->conservative, &trace->tracers[seat].conservative);
+    }
+    if (leader->conservative.count > 0) gc_conservative_drain(leader);
+    scan_records(trace);
+  } while (has_work(leader));
 }
 
-static void begin_tracers(Trace *trace, wgc_heap *heap, bool may_share) {
-  bool has_company = may_share && heap->follower_count > 0;
+static bool find_company(wgc_heap *heap, bool is_major) {
+  if (heap->crew.seat_count == 1) return false;
+  size_t expected = is_major ? gc_space_used_bytes(&heap->space) : heap->last_traced_bytes;
+  if (heap->config.stress_bytes || expected >= WORTH_WAKING_BYTES) gc_workers_hire(heap);
+  return heap->follower_count > 0 || heap->has_workers;
+}
+
+static void begin_tracers(Trace *trace, wgc_heap *heap, bool has_company) {
   trace->tracer_count = has_company ? CREW_SEATS : 1;
   trace->objects_taken = trace->cards_taken = 0;
   for (unsigned seat = 0; seat < trace->tracer_count; seat++) {
@@ -138,7 +155,7 @@ static void begin_tracers(Trace *trace, wgc_heap *heap, bool may_share) {
 
 static void end_tracer(Tracer *tracer, Outcome *outcome) {
   wgc_heap *heap = tracer->heap;
-  size_t marked_bytes = tracer->small_bytes + tracer->large_bytes;
+  size_t marked_bytes = tracer->small_bytes + tracer->large_bytes + tracer->unmoving_bytes;
   outcome->marked_bytes += marked_bytes;
   outcome->traced_bytes += tracer->small_bytes + tracer->large_traced_bytes;
   heap->stats.relocations += tracer->relocations;
@@ -148,6 +165,7 @@ static void end_tracer(Tracer *tracer, Outcome *outcome) {
   gc_vector_free(&tracer->shift.slots);
   for (size_t seat = 0; seat < CREW_SEATS; seat++) gc_vector_free(&tracer->shift.outgoing[seat]);
   gc_vector_free(&tracer->large_buffers);
+  gc_vector_free(&tracer->conservative);
   gc_vector_free(&tracer->moved_owners);
   gc_vector_free(&tracer->owners);
   gc_vector_take_all(&heap->foreign_slots, &tracer->foreign_slots);
@@ -156,7 +174,7 @@ static void end_tracer(Tracer *tracer, Outcome *outcome) {
 
 void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome) {
   Trace trace;
-  begin_tracers(&trace, heap, may_share);
+  begin_tracers(&trace, heap, may_share && find_company(heap, outcome->is_major));
   Tracer *leader = &trace.tracers[LEADER_SEAT];
   list_roots(leader, outcome->is_major);
   trace_to_the_end(&trace);
@@ -167,4 +185,5 @@ void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome) {
   gc_vector_clear(&heap->remembered.cards);
   for (size_t seat = 0; seat < trace.tracer_count; seat++)
     end_tracer(&trace.tracers[seat], outcome);
+  if (!outcome->is_major) heap->last_traced_bytes = outcome->traced_bytes;
 }

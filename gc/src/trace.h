@@ -6,7 +6,7 @@
 #include "heap.h"
 
 // Starts from the pins, the registered roots and the remembered set, which it empties.
-// Adds what it reached to `outcome`. If `may_share`, threads that have stopped at a poll help.
+// Adds what it reached to `outcome`. If `may_share`, workers and threads that have stopped help.
 void gc_trace(wgc_heap *heap, bool may_share, Outcome *outcome);
 
 #endif

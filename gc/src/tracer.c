@@ -69,11 +69,27 @@ void gc_tracer_scan_elements(Tracer *tracer, char *buffer, size_t start, size_t 
   }
 }
 
+typedef struct {
+  wgc_visitor visitor;
+  Tracer *tracer;
+} SlotScanner;
+
+static void scan_visited_slot(wgc_visitor *visitor, Slot *slot) {
+  gc_tracer_scan_slots(((SlotScanner *)visitor)->tracer, slot, 1);
+}
+
+GC_NOINLINE static void scan_by_function(Tracer *tracer, char *object, const wgc_kind *kind) {
+  SlotScanner scanner = {.visitor.visit_slot = scan_visited_slot, .tracer = tracer};
+  kind->trace(object, &scanner.visitor);
+}
+
 WGC_INLINE void scan_object(Tracer *tracer, const Space *space, char *object,
                             const wgc_kind *kind) {
-  if (!kind->is_buffer) {
+  if (kind->references == 0) {
+    if (WGC_UNLIKELY(kind->trace)) scan_by_function(tracer, object, kind);
+  } else if (!kind->is_buffer) {
     scan_slots(tracer, space, (Slot *)(object + WGC_HEADER_SIZE), kind->references);
-  } else if (kind->references > 0) {
+  } else {
     gc_tracer_scan_elements(tracer, object, 0, SIZE_MAX);
   }
 }
@@ -92,7 +108,7 @@ void gc_tracer_scan_remembered(Tracer *tracer, char *object) {
 // ---- Marking ----
 
 GC_NOINLINE static void keep_large(Tracer *tracer, char *object, const wgc_kind *kind) {
-  size_t size = gc_object_size(kind, object);
+  size_t size = gc_movable_size(kind, object);
   tracer->large_bytes += size;
   if (gc_kind_has_cards(kind)) {
     gc_header(object)->barrier = WGC_BARRIER_CARDS;
@@ -126,11 +142,17 @@ WGC_INLINE void keep_in_place(Tracer *tracer, Space *space, char *object, const 
   keep(tracer, space, object, kind, size);
 }
 
-void gc_tracer_pin(Tracer *tracer, char *object) {
-  Space *space = &tracer->heap->space;
-  if (!gc_is_unmarked_object(space, object)) return;
+GC_NOINLINE static void keep_pinned(Tracer *tracer, char *object) {
   const wgc_kind *kind = gc_kind_of(tracer->heap, object);
-  keep_in_place(tracer, space, object, kind, gc_object_size(kind, object));
+  if (kind->placement == WGC_MOVABLE) {
+    keep_in_place(tracer, &tracer->heap->space, object, kind, gc_movable_size(kind, object));
+  } else if (gc_tracer_keep_unmoving(tracer, object, gc_unmoving_size(object))) {
+    gc_vector_push(&tracer->conservative, object);
+  }
+}
+
+void gc_tracer_pin(Tracer *tracer, char *object) {
+  if (gc_is_unmarked_object(&tracer->heap->space, object)) keep_pinned(tracer, object);
 }
 
 // ---- Visiting ----
@@ -164,12 +186,17 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
     return;
   }
   if (gc_is_marked(space, offset)) return;
-  if (gc_header(object)->collector & HEADER_FORWARDED) {
-    store_slot(slot, gc_forwarded_address(object));
+  uint8_t bits = gc_header(object)->collector;
+  if (bits & (HEADER_FORWARDED | HEADER_HELD | HEADER_UNMOVING)) {
+    if (bits & HEADER_FORWARDED) {
+      store_slot(slot, gc_forwarded_address(object));
+    } else {
+      keep_pinned(tracer, object);
+    }
     return;
   }
   const wgc_kind *kind = &kinds[wgc_kind_of(object)];
-  size_t size = gc_object_size(kind, object);
+  size_t size = gc_movable_size(kind, object);
   char *copy = NULL;
   if (should_move(space, object)) copy = gc_copies_allocate(&tracer->copies, tracer->heap, size);
   if (!copy) {

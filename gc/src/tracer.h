@@ -10,16 +10,28 @@ typedef struct {
   wgc_heap *heap;
   bool has_company;     // other threads may be tracing
   Vector large_buffers; // marked, and not yet scanned
+  Vector conservative;  // marked objects of such kinds, which the leader has yet to scan
   Vector moved_owners;  // old addresses that records are still filed under
   Vector owners;        // marked, and the values of their records not yet listed
   Vector foreign_slots; // that point into bales
   Copies copies;
-  size_t small_bytes, large_bytes, large_traced_bytes;
+  size_t small_bytes, large_bytes, large_traced_bytes, unmoving_bytes;
   uint64_t relocations, relocations_slow;
 } Tracer;
 
 // Marks an object where it is, unless it is marked already. No other thread may be tracing.
 void gc_tracer_pin(Tracer *tracer, char *object);
+
+// `object` is unmarked, and has `size` bytes. Says whether its words must be scanned.
+WGC_INLINE bool gc_tracer_keep_unmoving(Tracer *tracer, char *object, size_t size) {
+  wgc_heap *heap = tracer->heap;
+  gc_set_mark(&heap->space, gc_offset_of(&heap->space, object));
+  if (WGC_UNLIKELY(gc_header(object)->collector & HEADER_HAS_RECORD)) {
+    gc_vector_push(&tracer->owners, object);
+  }
+  tracer->unmoving_bytes += size;
+  return gc_kind_of(heap, object)->placement == WGC_CONSERVATIVE;
+}
 
 // These three list the slots that need a visit.
 void gc_tracer_scan_slots(Tracer *tracer, Slot *slots, size_t count);

@@ -7,9 +7,17 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
-const wgc_kind kinds[KIND_COUNT] = {
+static void trace_triples(void *object, wgc_visitor *visitor) {
+  Array *array = object;
+  for (size_t i = 0; i < (array->size - WGC_BUFFER_DATA) / sizeof(void *); i++) {
+    if (i % 3 != 2) wgc_visit(visitor, &array->items[i]);
+  }
+}
+
+const wgc_kind kinds[KIND_COUNT + 1] = {
     [KIND_NODE] = {.name = "Node", .size = sizeof(Node), .references = 2},
     [KIND_NUMBERS] = {.name = "Numbers", .size = sizeof(Node)},
     [KIND_SMALLEST] = {.name = "Smallest", .size = WGC_MIN_OBJECT_SIZE, .references = 1},
@@ -18,8 +26,12 @@ const wgc_kind kinds[KIND_COUNT] = {
     [KIND_BYTES] = {.name = "Bytes", .size = 1, .is_buffer = true},
     [KIND_REFERENCES] = {.name = "Array", .size = 8, .references = 1, .is_buffer = true},
     [KIND_TRIPLES] = {.name = "Triples", .size = 24, .references = 2, .is_buffer = true},
+    [KIND_TRACED] = {.name = "Traced", .size = 24, .is_buffer = true, .trace = trace_triples},
+    [KIND_UNMOVING] = {.name = "Unmoving", .placement = WGC_UNMOVING},
+    [KIND_CONSERVATIVE] = {.name = "Conservative", .placement = WGC_CONSERVATIVE},
 };
 
+static uint32_t kind_count;
 wgc_heap *heap;
 void *roots[ROOT_COUNT];
 _Thread_local wgc_mutator mutator;
@@ -29,7 +41,8 @@ const char *__asan_default_options(void) { return "detect_stack_use_after_return
 
 NOINLINE void run_in_heap(wgc_config config, void (*body)(void)) {
   config.kinds = kinds;
-  config.kind_count = KIND_COUNT;
+  if (!config.kind_count) config.kind_count = KIND_COUNT;
+  kind_count = config.kind_count;
   heap = wgc_heap_create(&config);
   require(heap != NULL);
   memset(roots, 0, sizeof roots);
@@ -55,7 +68,10 @@ void *new_object(uint32_t kind, size_t elements) {
   size_t size = kinds[kind].size;
   size_t start = WGC_HEADER_SIZE;
   char *object;
-  if (kinds[kind].is_buffer) {
+  if (kinds[kind].placement != WGC_MOVABLE) {
+    object = wgc_alloc_unmoving(&mutator, kind, elements * sizeof(void *));
+    size = object ? size_of(object) : 0;
+  } else if (kinds[kind].is_buffer) {
     start = WGC_BUFFER_DATA;
     size = (start + elements * size + WGC_ALIGNMENT - 1) / WGC_ALIGNMENT * WGC_ALIGNMENT;
     object = wgc_alloc_buffer(&mutator, WGC_HEADER(kind), size);
@@ -68,6 +84,7 @@ void *new_object(uint32_t kind, size_t elements) {
 
 size_t size_of(const void *object) {
   const wgc_kind *kind = &kinds[wgc_kind_of(object)];
+  if (kind->placement != WGC_MOVABLE) return WGC_HEADER_SIZE + wgc_unmoving_size(object);
   return kind->is_buffer ? wgc_buffer_size(object) : kind->size;
 }
 
@@ -84,9 +101,11 @@ NOINLINE void fill_roots(void) {
 
 NOINLINE void fill_roots_with_every_kind(void) {
   for (size_t i = 0; i < ROOT_COUNT; i++) {
-    roots[i] = new_object(i % KIND_COUNT, i / KIND_COUNT % 16 == 0 ? 10000 : i % 7);
+    roots[i] = new_object(i % kind_count, i / kind_count % 16 == 0 ? 10000 : i % 7);
   }
 }
+
+void drop_roots(size_t first, size_t count) { memset(&roots[first], 0, count * sizeof *roots); }
 
 NOINLINE void make_garbage(size_t bytes) {
   for (size_t made = 0; made < bytes; made += sizeof(Node)) new_node(NULL, NULL, 0);
@@ -160,6 +179,54 @@ void raise_flag(bool *flag) { __atomic_store_n(flag, true, __ATOMIC_RELEASE); }
 
 void await_flag(void *flag) {
   while (!__atomic_load_n((bool *)flag, __ATOMIC_ACQUIRE)) sched_yield();
+}
+
+// ---- Coroutines ----
+
+struct Coroutine {
+  char stack[128 * 1024]; // first, so that freeing the stack frees it all
+  ucontext_t own, caller;
+  wgc_native *native;
+  void (*body)(Coroutine *);
+};
+
+static _Thread_local Coroutine *entered;
+
+static void swap_in(void *argument) {
+  entered = argument;
+  swapcontext(&entered->caller, &entered->own);
+}
+
+static void swap_out(void *argument) {
+  Coroutine *coroutine = argument;
+  swapcontext(&coroutine->own, &coroutine->caller);
+}
+
+void resume(Coroutine *coroutine) {
+  wgc_switch_stack(&mutator, coroutine->native, swap_in, coroutine);
+}
+
+void yield(Coroutine *coroutine) { wgc_switch_stack(&mutator, NULL, swap_out, coroutine); }
+
+static void run_coroutine(void) {
+  Coroutine *coroutine = entered;
+  coroutine->body(coroutine);
+  yield(coroutine);
+}
+
+static void make_context(ucontext_t *context, stack_t stack) {
+  getcontext(context);
+  context->uc_stack = stack;
+  makecontext(context, run_coroutine, 0);
+}
+
+Coroutine *new_coroutine(void *owner, void (*body)(Coroutine *)) {
+  Coroutine *coroutine = calloc(1, sizeof *coroutine);
+  size_t size = sizeof coroutine->stack;
+  coroutine->body = body;
+  coroutine->native = wgc_declare_native(heap, owner, coroutine->stack, size, free);
+  make_context(&coroutine->own, (stack_t){.ss_sp = coroutine->stack, .ss_size = size});
+  return coroutine;
 }
 
 // ---- Child processes ----

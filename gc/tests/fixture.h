@@ -25,10 +25,21 @@ enum {
   KIND_BYTES,      // a buffer with no references
   KIND_REFERENCES, // an Array
   KIND_TRIPLES,    // a buffer of two references and a number, so elements straddle cards
+  KIND_TRACED,     // the same, described by a function
+  KIND_UNMOVING,
   KIND_COUNT,
+  KIND_CONSERVATIVE = KIND_COUNT, // only WITH_CONSERVATIVE, since it rules out minor collections
 };
 
-extern const wgc_kind kinds[KIND_COUNT];
+#define WITH_CONSERVATIVE .kind_count = KIND_COUNT + 1
+
+// Moves all that may move in each collection, and checks the heap.
+#define STRICT .stress_bytes = 64 * MEGABYTE, .verify = true, .poison = true
+
+// How many objects stale stack words may keep alive or in place.
+enum { STRAYS = 16 };
+
+extern const wgc_kind kinds[KIND_COUNT + 1];
 
 typedef struct {
   wgc_header header;
@@ -75,6 +86,8 @@ void fill_roots(void);
 void fill_roots_with_every_kind(void);
 void make_garbage(size_t bytes);
 
+void drop_roots(size_t first, size_t count);
+
 // Overwrites the dead part of the stack.
 void scrub_stack(void);
 void collect(wgc_collection collection);
@@ -99,6 +112,14 @@ void join_helper(Helper *helper);
 // These do not poll or park. Each pair orders what came before it, like a lock.
 void raise_flag(bool *flag);
 void await_flag(void *flag);
+
+typedef struct Coroutine Coroutine;
+
+// Its stack belongs to `owner`, or is a root if that is null. It starts when it is first resumed,
+// and is freed when its stack is withdrawn.
+Coroutine *new_coroutine(void *owner, void (*body)(Coroutine *));
+void resume(Coroutine *coroutine);
+void yield(Coroutine *coroutine);
 
 typedef struct {
   bool succeeded;

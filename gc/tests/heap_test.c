@@ -2,9 +2,6 @@
 #include "fixture.h"
 #include <string.h>
 
-// Objects that stale stack words may hold back.
-enum { STRAYS = 16 };
-
 static uintptr_t addresses[ROOT_COUNT];
 
 NOINLINE static void note_addresses(void) {

@@ -1,19 +1,25 @@
 // Seeded random programs change the heap and a plain model of it in step. From time to time the
-// two graphs are walked together, and must have the same shape, bytes, entries and identities.
+// two graphs are walked together, and must have the same shape, bytes, entries, identities,
+// arenas and weak references.
 #include "fixture.h"
 #include <stdlib.h>
+#include <string.h>
 
-enum { MODEL_ROOTS = 48, PINS = 6, MAX_THREADS = 3 };
+enum { MODEL_ROOTS = 48, PINS = 6, HANDLES = 4, ARENA_SLOTS = 3, MAX_THREADS = 3 };
 
 typedef struct Twin {
   uint32_t kind;
+  wgc_kind layout;
   size_t size, slot_count;
   struct Twin **children;
   struct Twin *entry; // in the side table
-  uint64_t identity;  // or zero, if nobody has asked
-  uint64_t stamp;     // fills the untraced words
-  size_t walk;        // the last walk that met it, and
-  char *address;      // where that found it
+  struct Twin *weak;
+  char **arena; // or null
+  struct Twin *arena_children[ARENA_SLOTS];
+  uint64_t identity; // or zero, if nobody has asked
+  uint64_t stamp;    // fills the untraced words
+  size_t walk;       // the last walk that met it, and
+  char *address;     // where that found it
   struct Twin *next_to_check;
 } Twin;
 
@@ -27,6 +33,9 @@ typedef struct {
   uint64_t random;
   void **roots;
   Twin *root_twins[MODEL_ROOTS];
+  wgc_handle *handles[HANDLES];
+  Twin *handle_twins[HANDLES];
+  Pair *fixed; // pinned by wgc_pin, and out of the collector's sight
   wgc_table *table;
   Twin *twins;
   size_t twin_count, walk;
@@ -35,18 +44,27 @@ typedef struct {
 
 static size_t steps;
 static uint64_t seed;
+static uint32_t kind_count;
 
 static size_t pick(Model *model, size_t bound) { return random_below(&model->random, bound); }
 
+// Describes an object of any kind by the position of its references.
+static wgc_kind layout_of(uint32_t kind, uint32_t size) {
+  if (kind == KIND_TRACED) return kinds[KIND_TRIPLES];
+  if (kind == KIND_UNMOVING) return (wgc_kind){.size = size};
+  if (kind != KIND_CONSERVATIVE) return kinds[kind];
+  return (wgc_kind){.size = size, .references = size / sizeof(void *) - 1};
+}
+
 static size_t slot_offset(const Twin *twin, size_t slot) {
-  const wgc_kind *kind = &kinds[twin->kind];
+  const wgc_kind *kind = &twin->layout;
   if (!kind->is_buffer) return WGC_HEADER_SIZE + slot * sizeof(void *);
   size_t element = WGC_BUFFER_DATA + slot / kind->references * kind->size;
   return element + slot % kind->references * sizeof(void *);
 }
 
 static bool is_untraced(const Twin *twin, size_t offset) {
-  const wgc_kind *kind = &kinds[twin->kind];
+  const wgc_kind *kind = &twin->layout;
   size_t traced_bytes = kind->references * sizeof(void *);
   if (!kind->is_buffer) return offset >= WGC_HEADER_SIZE + traced_bytes;
   return offset >= WGC_BUFFER_DATA && (offset - WGC_BUFFER_DATA) % kind->size >= traced_bytes;
@@ -59,15 +77,15 @@ static char **slot_of(Pair pair, size_t slot) {
 // ---- Changing both ----
 
 static Pair create(Model *model) {
-  uint32_t kind = pick(model, 2) ? KIND_NODE : pick(model, KIND_COUNT);
+  uint32_t kind = pick(model, 2) ? KIND_NODE : pick(model, kind_count);
   if (kind == KIND_HUGE && pick(model, 8)) kind = KIND_SMALLEST;
   size_t elements = pick(model, pick(model, 12) ? 12 : 1500);
   char *object = new_object(kind, elements);
-  bool is_buffer = kinds[kind].is_buffer;
   Twin *twin = &model->twins[model->twin_count++];
   twin->kind = kind;
-  twin->size = is_buffer ? wgc_buffer_size(object) : kinds[kind].size;
-  twin->slot_count = kinds[kind].references * (is_buffer ? elements : 1);
+  twin->size = size_of(object);
+  twin->layout = layout_of(kind, twin->size);
+  twin->slot_count = twin->layout.references * (twin->layout.is_buffer ? elements : 1);
   twin->children = calloc(twin->slot_count + 1, sizeof(Twin *));
   // Some stamps are addresses, which the collector must not take for references.
   twin->stamp = pick(model, 2) ? (uintptr_t)object : model->twin_count;
@@ -105,7 +123,7 @@ static void store(Model *model, Pair target, Pair value, bool needs_barrier) {
   size_t slot = pick_slot(model, target.twin);
   *slot_of(target, slot) = value.object;
   target.twin->children[slot] = value.twin;
-  if (!needs_barrier) return;
+  if (!needs_barrier || target.twin->kind == KIND_CONSERVATIVE) return;
   if (kinds[target.twin->kind].is_buffer) {
     wgc_element_barrier(&mutator, target.object, slot_offset(target.twin, slot));
   } else {
@@ -138,6 +156,44 @@ static void note_identity(Model *model) {
   if (!pair.twin->identity) pair.twin->identity = wgc_identity(heap, pair.object);
 }
 
+static void store_in_arena(Model *model) {
+  Pair owner = pick_reachable(model);
+  Twin *twin = owner.twin;
+  if (twin->arena && pick(model, 4) == 0) {
+    wgc_arena_free(heap, owner.object);
+    twin->arena = NULL;
+    return;
+  }
+  if (!twin->arena) {
+    twin->arena = wgc_arena_alloc(&mutator, owner.object, ARENA_SLOTS * sizeof(char *));
+    memset(twin->arena_children, 0, sizeof twin->arena_children);
+  }
+  Pair value = pick_value(model);
+  size_t slot = pick(model, ARENA_SLOTS);
+  twin->arena[slot] = value.object;
+  twin->arena_children[slot] = value.twin;
+  KEEP_ALIVE(owner.object);
+}
+
+static void set_weak(Model *model) {
+  Pair target = pick_value(model);
+  Pair holder = pick_reachable(model);
+  holder.twin->weak = target.twin;
+  wgc_weak_set(heap, holder.object, target.object);
+}
+
+static void replace_handle_and_pin(Model *model, size_t index) {
+  Pair pair = pick_reachable(model);
+  if (model->handles[index]) wgc_handle_destroy(heap, model->handles[index]);
+  model->handles[index] = wgc_handle_create(heap, pair.object);
+  model->handle_twins[index] = pair.twin;
+
+  pair = pick_reachable(model);
+  wgc_pin(heap, pair.object);
+  wgc_unpin(heap, model->fixed[index].object);
+  model->fixed[index] = pair;
+}
+
 // Holds the object by a pointer to its last byte only.
 static Pair pin(Model *model) {
   Pair pair = pick_reachable(model);
@@ -151,7 +207,13 @@ static Pair pinned_pair(const volatile Pair *pin) {
 
 static void take_step(Model *model, volatile Pair *pins) {
   size_t choice = pick(model, 1000);
-  if (choice < 700) {
+  if (choice < 50) {
+    store_in_arena(model);
+  } else if (choice < 80) {
+    set_weak(model);
+  } else if (choice < 90) {
+    replace_handle_and_pin(model, pick(model, HANDLES));
+  } else if (choice < 700) {
     Pair value = pick_value(model);
     store(model, pick_reachable(model), value, true);
   } else if (choice < 800) {
@@ -189,7 +251,7 @@ static void meet(Model *model, char *object, Twin *twin) {
 static void check_object(Model *model, Twin *twin) {
   char *object = twin->address;
   require(wgc_kind_of(object) == twin->kind);
-  require(!kinds[twin->kind].is_buffer || wgc_buffer_size(object) == twin->size);
+  require(size_of(object) == twin->size);
   require(!twin->identity || wgc_identity(heap, object) == twin->identity);
   for (size_t offset = 0; offset < twin->size; offset += sizeof(wgc_word)) {
     require(!is_untraced(twin, offset) || *(wgc_word *)(object + offset) == twin->stamp);
@@ -198,6 +260,17 @@ static void check_object(Model *model, Twin *twin) {
     meet(model, *slot_of((Pair){object, twin}, slot), twin->children[slot]);
   }
   meet(model, wgc_table_get(model->table, object), twin->entry);
+  for (size_t slot = 0; twin->arena && slot < ARENA_SLOTS; slot++) {
+    meet(model, twin->arena[slot], twin->arena_children[slot]);
+  }
+}
+
+// A target that the walk did not meet may or may not have been found dead yet.
+static void check_weak_references(const Model *model) {
+  for (const Twin *twin = model->twins; twin < model->twins + model->twin_count; twin++) {
+    if (twin->walk != model->walk || !twin->weak || twin->weak->walk != model->walk) continue;
+    require(wgc_weak_get(heap, twin->address) == twin->weak->address);
+  }
 }
 
 // There is no safepoint in here, so the addresses noted in the twins stay good.
@@ -205,11 +278,16 @@ static void compare(Model *model, const volatile Pair *pins) {
   model->walk++;
   for (size_t i = 0; i < MODEL_ROOTS; i++) meet(model, model->roots[i], model->root_twins[i]);
   for (size_t i = 0; i < PINS; i++) meet(model, pinned_pair(&pins[i]).object, pins[i].twin);
+  for (size_t i = 0; i < HANDLES; i++) {
+    meet(model, model->handles[i]->object, model->handle_twins[i]);
+    meet(model, model->fixed[i].object, model->fixed[i].twin);
+  }
   while (model->to_check) {
     Twin *twin = model->to_check;
     model->to_check = twin->next_to_check;
     check_object(model, twin);
   }
+  check_weak_references(model);
 }
 
 static void run_model(size_t thread) {
@@ -217,6 +295,8 @@ static void run_model(size_t thread) {
   model.table = wgc_table_create(heap);
   model.twins = calloc(MODEL_ROOTS + steps, sizeof(Twin));
   for (size_t i = 0; i < MODEL_ROOTS; i++) set_root(&model, i);
+  model.fixed = calloc(HANDLES, sizeof(Pair));
+  for (size_t i = 0; i < HANDLES; i++) replace_handle_and_pin(&model, i);
   volatile Pair pins[PINS];
   for (size_t i = 0; i < PINS; i++) pins[i] = pin(&model);
   for (size_t step = 1; step <= steps; step++) {
@@ -225,6 +305,7 @@ static void run_model(size_t thread) {
   }
   for (size_t i = 0; i < model.twin_count; i++) free(model.twins[i].children);
   free(model.twins);
+  free(model.fixed);
   wgc_table_destroy(model.table);
 }
 
@@ -238,6 +319,7 @@ static void run_on_several_threads(void) {
 
 static void run_seeds(size_t count, size_t step_count, wgc_config config, void (*body)(void)) {
   steps = step_count;
+  kind_count = config.kind_count ? config.kind_count : KIND_COUNT;
   for (seed = 1; seed <= count; seed++) {
     config.seed = seed - 1;
     config.verify = config.poison = seed % 4 != 0;
@@ -271,6 +353,22 @@ static void on_several_threads(void **state) {
   run_seeds(2, 2000, (wgc_config){.stress_bytes = 20000}, run_on_several_threads);
 }
 
+static void with_collector_threads(void **state) {
+  (void)state;
+  run_seeds(4, 4000, (wgc_config){.stress_bytes = 6000, .collector_threads = 3}, run_on_one_thread);
+  run_seeds(2, 2000, (wgc_config){.stress_bytes = 20000, .collector_threads = 4},
+            run_on_several_threads);
+}
+
+static void with_conservative_objects(void **state) {
+  (void)state;
+  run_seeds(4, 10000, (wgc_config){WITH_CONSERVATIVE}, run_on_one_thread);
+  run_seeds(2, 2000, (wgc_config){WITH_CONSERVATIVE, .stress_bytes = 6000, .collector_threads = 2},
+            run_on_one_thread);
+  run_seeds(2, 2000, (wgc_config){WITH_CONSERVATIVE, .stress_bytes = 20000},
+            run_on_several_threads);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(with_the_usual_policy),
@@ -278,6 +376,8 @@ int main(void) {
       cmocka_unit_test(with_a_collection_at_every_allocation),
       cmocka_unit_test(under_a_tight_limit),
       cmocka_unit_test(on_several_threads),
+      cmocka_unit_test(with_collector_threads),
+      cmocka_unit_test(with_conservative_objects),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,6 @@
 // Conservative roots: which words of a stack or a register count, and which do not.
 #include "fixture.h"
 
-#define STRICT .stress_bytes = 64 * MEGABYTE, .verify = true, .poison = true
-
 NOINLINE static char *pointer_into_new_object(uint32_t kind, size_t elements, size_t offset) {
   make_garbage(1000);
   char *object = new_object(kind, elements);

@@ -2,10 +2,6 @@
 #include "fixture.h"
 #include <string.h>
 
-#define STRICT .stress_bytes = 64 * MEGABYTE, .verify = true, .poison = true
-
-enum { STRAYS = 16 };
-
 NOINLINE static void give_each_root_a_value(wgc_table *table, uint64_t first) {
   for (size_t i = 0; i < ROOT_COUNT; i++) {
     Node *value = new_node(NULL, NULL, first + i);
@@ -35,7 +31,7 @@ HEAP_TEST(an_entry_follows_its_owner_and_keeps_its_value, STRICT) {
   check_each_value(second, 5000);
 }
 
-HEAP_TEST(a_value_does_not_keep_its_own_owner_alive, STRICT) {
+HEAP_TEST(a_value_does_not_keep_its_own_owner_alive, STRICT, WITH_CONSERVATIVE) {
   wgc_table *table = wgc_table_create(heap);
   fill_roots_with_every_kind();
   give_each_root_a_value(table, 0);

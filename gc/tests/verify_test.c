@@ -1,5 +1,6 @@
 // The verifier names the object, the field and the cause of each mistake that a client can make.
 #include "fixture.h"
+#include <stdlib.h>
 
 static void expect_report(void (*mistake)(void), const char *place, const char *cause) {
   ChildResult result = run_in_child((wgc_config){.verify = true, .poison = true}, mistake);
@@ -22,11 +23,20 @@ static void skip_the_card(void) {
   collect(WGC_MINOR);
 }
 
+static void skip_the_barrier_of_a_traced_kind(void) {
+  roots[0] = new_object(KIND_TRACED, 5000);
+  collect(WGC_MINOR);
+  ((Array *)roots[0])->items[3 * 17] = new_object(KIND_UNMOVING, 1);
+  collect(WGC_MINOR);
+}
+
 static void a_missed_barrier_is_named(void **state) {
   (void)state;
   expect_report(skip_the_barrier, "field 1 of `Node`", "a missed barrier");
   expect_report(skip_the_barrier, "before a collection", "refers to the young `Array`");
   expect_report(skip_the_card, "field 1 of element 4321 of `Triples`", "a missed barrier");
+  expect_report(skip_the_barrier_of_a_traced_kind, "field 0 of element 17 of `Traced`",
+                "young `Unmoving`");
 }
 
 NOINLINE static uintptr_t disguised_root(size_t index) { return disguise(roots[index]); }
@@ -64,6 +74,51 @@ static void a_stale_address_is_named(void **state) {
   expect_report(read_through_a_stale_address, "field 1 of `Node`", "poison");
 }
 
+// A compiler, say, whose operands are in the second chunk of an arena that it has not declared.
+NOINLINE static void **hide_a_reference_in_native_memory(void) {
+  fill_roots();
+  void **first = calloc(MEGABYTE, 1), **second = calloc(MEGABYTE, 1);
+  first[1] = second;
+  second[300] = roots[500];
+  roots[900] = new_object(KIND_NUMBERS, 0);
+  ((Node *)roots[900])->right = first;
+  return &second[300];
+}
+
+static void use_an_undeclared_arena(void) {
+  void **operand = hide_a_reference_in_native_memory();
+  collect(WGC_MINOR);
+  new_node(*operand, NULL, 0);
+  collect(WGC_MINOR);
+}
+
+static void read_through_an_undeclared_arena(void) {
+  void **operand = hide_a_reference_in_native_memory();
+  collect(WGC_MINOR);
+  roots[1] = ((Node *)*operand)->left;
+  collect(WGC_MINOR);
+}
+
+NOINLINE static void hide_a_reference_in_a_number(void) {
+  fill_roots();
+  ((Node *)roots[900])->value = (uintptr_t)roots[500];
+}
+
+static void use_an_untraced_field(void) {
+  hide_a_reference_in_a_number();
+  collect(WGC_MINOR);
+  roots[1] = (void *)((Node *)roots[900])->value;
+  collect(WGC_MINOR);
+}
+
+static void the_place_that_hid_a_reference_is_named(void **state) {
+  (void)state;
+  const char *parent = "an undeclared pinning parent: field 1 of `Numbers`";
+  expect_report(use_an_undeclared_arena, "field 0 of `Node`", parent);
+  expect_report(read_through_an_undeclared_arena, "root 1 ", parent);
+  expect_report(use_an_untraced_field, "root 1 ", "an untraced reference: field 2 of `Node`");
+}
+
 static void write_a_bad_kind(void) {
   fill_roots();
   collect(WGC_MINOR);
@@ -88,6 +143,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_missed_barrier_is_named),
       cmocka_unit_test(a_stale_address_is_named),
+      cmocka_unit_test(the_place_that_hid_a_reference_is_named),
       cmocka_unit_test(a_damaged_header_is_named),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,13 +2,7 @@
 #include "fixture.h"
 #include <string.h>
 
-#define STRICT .stress_bytes = 64 * MEGABYTE, .verify = true, .poison = true
-
-enum { HALF = ROOT_COUNT / 2, STRAYS = 16 };
-
-static void drop_roots(size_t first, size_t count) {
-  memset(&roots[first], 0, count * sizeof *roots);
-}
+enum { HALF = ROOT_COUNT / 2 };
 
 // ---- Weak references ----
 
@@ -168,6 +162,26 @@ HEAP_TEST(a_weak_reference_is_cleared_before_its_target_comes_back, STRICT) {
   assert_in_range(count_weak_targets(), 0, STRAYS);
 }
 
+HEAP_TEST(a_heap_that_is_closing_can_queue_every_finalizer, STRICT, WITH_CONSERVATIVE) {
+  fill_roots_with_every_kind();
+  wgc_identity(heap, roots[0]);
+  wgc_pin(heap, roots[0]);
+  assert_false(wgc_has_weak_state(heap));
+  add_finalizers_that_refer_to_their_objects();
+  assert_true(wgc_has_weak_state(heap));
+  wgc_finalize_all(heap);
+  collect(WGC_MAJOR);
+  assert_true(wgc_has_weak_state(heap));
+  assert_int_equal(take_finalizers(), ROOT_COUNT);
+  assert_false(wgc_has_weak_state(heap));
+
+  point_weakly_at_the_upper_half();
+  wgc_add_finalizer(heap, roots[HALF], roots[0]);
+  wgc_finalize_all(heap);
+  assert_null(wgc_weak_get(heap, roots[0]));
+  assert_ptr_equal(wgc_weak_get(heap, roots[1]), roots[HALF + 1]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_weak_reference_follows_its_target_and_lets_it_die),
@@ -179,6 +193,7 @@ int main(void) {
       cmocka_unit_test(a_finalizer_is_queued_once_with_its_object_intact),
       cmocka_unit_test(a_cancelled_finalizer_is_not_queued),
       cmocka_unit_test(a_weak_reference_is_cleared_before_its_target_comes_back),
+      cmocka_unit_test(a_heap_that_is_closing_can_queue_every_finalizer),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

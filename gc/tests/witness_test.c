@@ -19,15 +19,19 @@ enum { COUNT = 64 };
 // The verifier is off: the scenario itself must see the damage.
 static const wgc_config moving = {.stress_bytes = 64 * MEGABYTE, .poison = true};
 
+static ChildResult run_without(Mechanism mechanism, wgc_config config, void (*scenario)(void)) {
+  gc_disabled_mechanism = mechanism;
+  ChildResult result = run_in_child(config, scenario);
+  gc_disabled_mechanism = MECHANISM_NONE;
+  return result;
+}
+
 static void witness(Mechanism mechanism, wgc_config config, void (*scenario)(void),
                     const char *symptom) {
   ChildResult with = run_in_child(config, scenario);
-  gc_disabled_mechanism = mechanism;
-  ChildResult without = run_in_child(config, scenario);
-  gc_disabled_mechanism = MECHANISM_NONE;
-  assert_string_equal(with.output, "");
-  assert_true(with.succeeded);
-  assert_false(without.succeeded);
+  ChildResult without = run_without(mechanism, config, scenario);
+  if (!with.succeeded) fail_msg("with the mechanism on: %s", with.output);
+  if (without.succeeded) fail_msg("it passes with the mechanism off");
   assert_output_has(&without, symptom);
 }
 
@@ -179,49 +183,179 @@ static void the_stack_probe(void **state) {
 
 // ---- Side tables ----
 
-NOINLINE static wgc_table *table_over_the_roots(void) {
+// These scenarios run once for each kind, with small owners and with large ones.
+static uint32_t owner_kind;
+static size_t owner_elements;
+
+static bool owners_can_move(void) {
+  const wgc_kind *kind = &kinds[owner_kind];
+  size_t size = kind->is_buffer ? kind->size * owner_elements : kind->size;
+  return kind->placement == WGC_MOVABLE && size < WGC_MAX_SMALL_SIZE;
+}
+
+// An owner that cannot move needs no rekeying, so for it that scenario must pass either way.
+static void witness_over_every_kind(Mechanism mechanism, void (*scenario)(void),
+                                    const char *symptom) {
+  for (owner_kind = 0; owner_kind <= KIND_CONSERVATIVE; owner_kind++) {
+    wgc_config config = moving;
+    config.kind_count = owner_kind == KIND_CONSERVATIVE ? KIND_COUNT + 1 : KIND_COUNT;
+    for (owner_elements = 3; owner_elements <= 9000; owner_elements *= 3000) {
+      if (mechanism != MECHANISM_REKEY || owners_can_move()) {
+        witness(mechanism, config, scenario, symptom);
+      } else {
+        assert_true(run_without(mechanism, config, scenario).succeeded);
+      }
+    }
+  }
+}
+
+NOINLINE static void make_owners(void) {
+  for (size_t i = 0; i < COUNT; i++) roots[i] = new_object(owner_kind, owner_elements);
+}
+
+NOINLINE static wgc_table *table_over_new_owners(void) {
   wgc_table *table = wgc_table_create(heap);
-  fill_roots();
-  for (size_t i = 0; i < ROOT_COUNT; i++) {
+  make_owners();
+  for (size_t i = 0; i < COUNT; i++) {
     Node *value = new_node(NULL, NULL, i);
     wgc_table_put(table, roots[i], value);
   }
   return table;
 }
 
-static void move_owners(void) {
-  wgc_table *table = table_over_the_roots();
-  collect(WGC_MINOR);
-  require(wgc_table_count(table) == ROOT_COUNT);
-  for (size_t i = 0; i < ROOT_COUNT; i++) require(is_intact(wgc_table_get(table, roots[i]), i));
+static void collect_with_entries(void) {
+  wgc_table *table = table_over_new_owners();
+  collect(WGC_MAJOR);
+  for (size_t i = 0; i < COUNT; i++) require(is_intact(wgc_table_get(table, roots[i]), i));
 }
 
 static void the_record_bit(void **state) {
   (void)state;
-  witness(MECHANISM_RECORD_BIT, moving, move_owners, "is_intact");
+  witness_over_every_kind(MECHANISM_RECORD_BIT, collect_with_entries, "is_intact");
 }
 
 static void the_rekeying(void **state) {
   (void)state;
-  witness(MECHANISM_REKEY, moving, move_owners, "is_intact");
+  witness_over_every_kind(MECHANISM_REKEY, collect_with_entries, "is_intact");
 }
 
 static void the_tracing_of_values(void **state) {
   (void)state;
-  witness(MECHANISM_TRACE_VALUES, moving, move_owners, "is_intact");
+  witness_over_every_kind(MECHANISM_TRACE_VALUES, collect_with_entries, "is_intact");
 }
 
 static void reuse_the_addresses_of_dead_owners(void) {
-  wgc_table *table = table_over_the_roots();
-  memset(roots, 0, sizeof roots);
-  collect(WGC_MINOR);
-  fill_roots();
-  for (size_t i = 0; i < ROOT_COUNT; i++) require(!wgc_table_get(table, roots[i]));
+  wgc_table *table = table_over_new_owners();
+  drop_roots(0, COUNT);
+  collect(WGC_MAJOR);
+  make_owners();
+  for (size_t i = 0; i < COUNT; i++) require(!wgc_table_get(table, roots[i]));
 }
 
 static void the_dropping_of_entries(void **state) {
   (void)state;
-  witness(MECHANISM_DROP_ENTRIES, moving, reuse_the_addresses_of_dead_owners, "wgc_table_get");
+  witness_over_every_kind(MECHANISM_DROP_ENTRIES, reuse_the_addresses_of_dead_owners,
+                          "wgc_table_get");
+}
+
+// Each map is reached only through an entry, and so after its key.
+NOINLINE static void hide_maps_behind_their_keys(wgc_table *maps) {
+  make_owners();
+  for (size_t i = 0; i < COUNT; i++) {
+    Node *map = new_node(NULL, NULL, 0), *value = new_node(NULL, NULL, i);
+    wgc_table_put(wgc_table_of(heap, map), roots[i], value);
+    wgc_table_put(maps, roots[i], map);
+  }
+}
+
+static void reach_keys_before_their_maps(void) {
+  wgc_table *maps = wgc_table_create(heap);
+  hide_maps_behind_their_keys(maps);
+  collect(WGC_MAJOR);
+  for (size_t i = 0; i < COUNT; i++) {
+    wgc_table *map = wgc_table_of(heap, wgc_table_get(maps, roots[i]));
+    require(is_intact(wgc_table_get(map, roots[i]), i));
+  }
+}
+
+static void the_entries_that_wait_for_their_map(void **state) {
+  (void)state;
+  witness_over_every_kind(MECHANISM_WAITING_ENTRIES, reach_keys_before_their_maps, "is_intact");
+}
+
+static void move_weak_targets(void) {
+  fill_roots();
+  make_owners();
+  for (size_t i = 0; i < COUNT; i++) wgc_weak_set(heap, roots[i], roots[COUNT + i]);
+  collect(WGC_MAJOR);
+  for (size_t i = 0; i < COUNT; i++) require(wgc_weak_get(heap, roots[i]) == roots[COUNT + i]);
+}
+
+static void the_settling_of_weak_references(void **state) {
+  (void)state;
+  witness_over_every_kind(MECHANISM_SETTLE_WEAK, move_weak_targets, "wgc_weak_get");
+}
+
+static void let_finalizers_fall_due(void) {
+  make_owners();
+  for (size_t i = 0; i < COUNT; i++) wgc_add_finalizer(heap, roots[i], new_node(NULL, NULL, 7));
+  drop_roots(0, COUNT);
+  collect(WGC_MAJOR);
+  for (Node *value; (value = wgc_take_finalizer(heap));) require(is_intact(value, 7));
+}
+
+static void the_tracing_of_due_finalizers(void **state) {
+  (void)state;
+  witness_over_every_kind(MECHANISM_TRACE_DUE, let_finalizers_fall_due, "is_intact");
+}
+
+// ---- Native memory ----
+
+// The roots reach each child before the collector has come to its parent.
+static void share_children_with_the_roots(void) {
+  fill_roots();
+  void **arena = wgc_arena_alloc(&mutator, roots[ROOT_COUNT - 1], COUNT * sizeof *arena);
+  memcpy(arena, roots, COUNT * sizeof *arena);
+  collect(WGC_MAJOR);
+  for (size_t i = 0; i < COUNT; i++) require(arena[i] == roots[i]);
+}
+
+static void the_pinning_before_moving(void **state) {
+  (void)state;
+  witness(MECHANISM_HOLD_BEFORE_MOVING, moving, share_children_with_the_roots, "== roots[i]");
+}
+
+static void give_an_old_parent_young_children(void) {
+  fill_roots();
+  Node **arena = wgc_arena_alloc(&mutator, roots[0], COUNT * sizeof(Node *));
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) arena[i] = new_node(NULL, NULL, i);
+  collect(WGC_MINOR);
+  for (size_t i = 0; i < COUNT; i++) require(is_intact(arena[i], i));
+}
+
+static void the_scanning_of_old_parents(void **state) {
+  (void)state;
+  witness(MECHANISM_OLD_PARENTS, moving, give_an_old_parent_young_children, "is_intact");
+}
+
+static void hold_nodes_across_a_yield(Coroutine *self) {
+  Node *volatile nodes[COUNT];
+  for (size_t i = 0; i < COUNT; i++) nodes[i] = new_node(NULL, NULL, i);
+  yield(self);
+  for (size_t i = 0; i < COUNT; i++) require(is_intact(nodes[i], i));
+}
+
+static void collect_while_a_coroutine_waits(void) {
+  Coroutine *coroutine = new_coroutine(NULL, hold_nodes_across_a_yield);
+  resume(coroutine);
+  collect(WGC_MINOR);
+  resume(coroutine);
+}
+
+static void the_stacks_of_coroutines(void **state) {
+  (void)state;
+  witness(MECHANISM_COROUTINE_STACKS, moving, collect_while_a_coroutine_waits, "is_intact");
 }
 
 // ---- The limit ----
@@ -260,6 +394,12 @@ int main(void) {
       cmocka_unit_test(the_rekeying),
       cmocka_unit_test(the_tracing_of_values),
       cmocka_unit_test(the_dropping_of_entries),
+      cmocka_unit_test(the_entries_that_wait_for_their_map),
+      cmocka_unit_test(the_settling_of_weak_references),
+      cmocka_unit_test(the_tracing_of_due_finalizers),
+      cmocka_unit_test(the_pinning_before_moving),
+      cmocka_unit_test(the_scanning_of_old_parents),
+      cmocka_unit_test(the_stacks_of_coroutines),
       cmocka_unit_test(the_compaction_before_giving_up),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
