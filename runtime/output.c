@@ -1,61 +1,116 @@
-// The streams are those of stdio, so that what C libraries print stays in order with `print`.
+// The streams are those of stdio, so that what C libraries print stays in order with `print`. Their
+// buffers drain through descriptor.h, since stdio by itself drops what a write did not take.
 #include "output.h"
 #include "process.h"
 #include "services.h"
-#include "stats.h"
+#include "system/descriptor.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+static ssize_t drain(void *descriptor, const char *bytes, size_t length) {
+  int64_t outcome = wy_descriptor_write(*(wy_descriptor *)descriptor, bytes, length);
+  if (outcome < 0) errno = (int)-outcome;
+  return outcome < 0 ? 0 : (ssize_t)length;
+}
+
+// C libraries may ask for its `fileno`.
+static void reopen(FILE **stream, wy_descriptor *descriptor) {
+  *descriptor = wy_descriptor_of(fileno(*stream));
+  FILE *ours = fopencookie(descriptor, "w", (cookie_io_functions_t){.write = drain});
+  if (!ours) return;
+  ours->_fileno = descriptor->number;
+  fflush(*stream);
+  *stream = ours;
+}
+
 void wy_output_open(void) {
+  static wy_descriptor descriptors[2];
   static char output_buffer[1 << 16];
   static char error_buffer[1 << 12];
+  reopen(&stdout, &descriptors[0]);
+  reopen(&stderr, &descriptors[1]);
   setvbuf(stdout, output_buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof output_buffer);
   setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
   signal(SIGPIPE, SIG_IGN);
 }
 
 // When the reader has left, the program ends as any other in a pipeline would.
-static _Noreturn void fail_to_write(const char *stream_name) {
-  int cause = errno;
+static _Noreturn void end_quietly(void) {
   wy_process_claim_exit();
-  if (cause == EPIPE) {
-    wy_stats_write();
-    signal(SIGPIPE, SIG_DFL);
-    raise(SIGPIPE);
-    _exit(128 + SIGPIPE); // the signal is blocked
-  }
-  fprintf(stderr, "error: cannot write to standard %s: %s\n", stream_name, strerror(cause));
+  wy_process_wind_up(0);
+  signal(SIGPIPE, SIG_DFL);
+  raise(SIGPIPE);
+  _exit(128 + SIGPIPE); // the signal is blocked
+}
+
+static int64_t outcome_of(bool is_written) {
+  if (!is_written && errno == EPIPE) end_quietly();
+  return is_written ? 0 : -errno;
+}
+
+static void insist(bool is_written, const char *stream_name) {
+  int64_t outcome = outcome_of(is_written);
+  if (outcome == 0) return;
+  wy_process_claim_exit();
+  fprintf(stderr, "error: cannot write to standard %s: %s\n", stream_name, strerror((int)-outcome));
   wy_process_exit(WY_STATUS_FAILURE);
 }
 
-void wy_output_flush(void) {
-  if (fflush(stdout) != 0) fail_to_write("output");
+static bool flush(FILE *stream) {
+  flockfile(stream);
+  bool is_written = fflush_unlocked(stream) == 0;
+  funlockfile(stream);
+  return is_written;
 }
 
-static bool write_line(FILE *stream, const uint8_t *text, int64_t length) {
+void wy_output_flush(void) { insist(flush(stdout), "output"); }
+
+void wy_output_flush_unless_busy(void) {
+  if (ftrylockfile(stdout) != 0) return;
+  funlockfile(stdout);
+  wy_output_flush();
+}
+
+// A line-buffered stream may count bytes as written though it failed to flush them.
+static bool write_bytes(FILE *stream, const uint8_t *bytes, int64_t length, bool ends_line) {
   flockfile(stream);
-  bool is_written = fwrite_unlocked(text, 1, (size_t)length, stream) == (size_t)length &&
-                    putc_unlocked('\n', stream) != EOF;
+  clearerr_unlocked(stream);
+  fwrite_unlocked(bytes, 1, (size_t)length, stream);
+  if (ends_line) putc_unlocked('\n', stream);
+  bool is_written = !ferror_unlocked(stream);
   funlockfile(stream);
   return is_written;
 }
 
 void wy_print_line(const uint8_t *text, int64_t length) {
-  if (!write_line(stdout, text, length)) fail_to_write("output");
+  insist(write_bytes(stdout, text, length, true), "output");
 }
 
 void wy_eprint_line(const uint8_t *text, int64_t length) {
   wy_output_flush();
-  if (!write_line(stderr, text, length)) fail_to_write("error");
+  insist(write_bytes(stderr, text, length, true), "error");
 }
+
+int64_t wy_stdout_write(const uint8_t *bytes, int64_t length) {
+  return outcome_of(write_bytes(stdout, bytes, length, false));
+}
+
+int64_t wy_stdout_flush(void) { return outcome_of(flush(stdout)); }
+
+int64_t wy_stderr_write(const uint8_t *bytes, int64_t length) {
+  wy_output_flush();
+  return outcome_of(write_bytes(stderr, bytes, length, false) && flush(stderr));
+}
+
+bool wy_is_terminal(int64_t descriptor) { return isatty((int)descriptor); }
 
 void wy_fail(const uint8_t *text, int64_t length) {
   wy_process_claim_exit();
   fflush(stdout);
   fputs("error: ", stderr);
-  write_line(stderr, text, length);
+  write_bytes(stderr, text, length, true);
   wy_process_exit(WY_STATUS_FAILURE);
 }

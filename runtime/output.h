@@ -5,5 +5,7 @@
 void wy_output_open(void);
 // Ends the program if the output cannot be written.
 void wy_output_flush(void);
+// Does nothing if another thread seems to be waiting for the reader.
+void wy_output_flush_unless_busy(void);
 
 #endif

@@ -8,6 +8,7 @@
 #include "thread.h"
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -30,10 +31,23 @@ void wy_process_claim_exit(void) {
   is_mine = true;
 }
 
-void wy_process_exit(int status) {
-  wy_stats_write();
-  _exit(status);
+static bool (*_Atomic flush_files)(void);
+
+// For C code that calls `exit`.
+static void flush_files_regardless(void) { atomic_load(&flush_files)(); }
+
+void wy_process_flush_at_exit(bool (*flush)(void)) {
+  if (!atomic_exchange(&flush_files, flush)) atexit(flush_files_regardless);
 }
+
+int wy_process_wind_up(int status) {
+  bool (*flush)(void) = atomic_load(&flush_files);
+  if (flush && !flush() && status == 0) status = WY_STATUS_FAILURE;
+  wy_stats_write();
+  return status;
+}
+
+void wy_process_exit(int status) { _exit(wy_process_wind_up(status)); }
 
 // Nobody is waiting for the memory, so all is torn down only to check the counts.
 static void check_counts(void) {
@@ -83,6 +97,5 @@ int wy_main(const wy_program *program, int argc, char **argv) {
   pthread_join(thread, NULL);
   // Any workers are idle, and the system takes back the heap faster than we could.
   wy_output_flush();
-  wy_stats_write();
-  return 0;
+  return wy_process_wind_up(0);
 }

@@ -22,7 +22,11 @@ extern wy_process_state wy_process;
 
 // Makes the caller the one thread that ends the program. Any later caller never returns.
 void wy_process_claim_exit(void);
-// Writes the statistics and ends the program, with no wait for other threads.
+// Has `flush` called however the program ends. It returns false if output was lost.
+void wy_process_flush_at_exit(bool (*flush)(void));
+// Calls that, and writes the statistics. Returns the status to end with.
+int wy_process_wind_up(int status);
+// Winds up and ends the program, with no wait for other threads.
 _Noreturn void wy_process_exit(int status);
 
 #endif

@@ -7,6 +7,11 @@
 // Each writes one whole line, in order with the other.
 void wy_print_line(const uint8_t *text, int64_t length);
 void wy_eprint_line(const uint8_t *text, int64_t length);
+// These return 0 or a negated errno, but end the program if the reader has left.
+int64_t wy_stdout_write(const uint8_t *bytes, int64_t length);
+int64_t wy_stdout_flush(void);
+int64_t wy_stderr_write(const uint8_t *bytes, int64_t length);
+bool wy_is_terminal(int64_t descriptor);
 // Ends the program because `main` returned an `Err`.
 _Noreturn void wy_fail(const uint8_t *text, int64_t length);
 

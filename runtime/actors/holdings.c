@@ -8,6 +8,7 @@ enum {
   MAX_WEIGHT = 1 << 30,
   ACTOR_CHARGE = 1024, // a guess: memory that grows unseen is left to the housekeeping
   PROMISE_CHARGE = 512,
+  RESOURCE_CHARGE = 64 << 10, // a file's buffer; it also keeps forgotten descriptors few
   YOUNG_ALLOWANCE = 4 << 20,
   SMALLEST_OLD_ALLOWANCE = 8 << 20,
 };
@@ -79,6 +80,7 @@ static void remove_at(wy_holding_table *table, uint32_t gap) {
 
 static size_t charge_for(const wy_node *node) {
   if (node->sort == WY_SORT_REGION) return ((const wy_region *)node)->fresh_bytes;
+  if (node->sort == WY_SORT_RESOURCE) return RESOURCE_CHARGE;
   return node->sort == WY_SORT_ACTOR ? ACTOR_CHARGE : PROMISE_CHARGE;
 }
 

@@ -2,6 +2,7 @@
 #include "actors/actor.h"
 #include "actors/promise.h"
 #include "actors/region.h"
+#include "actors/resource.h"
 #include "process.h"
 
 static _Thread_local struct {
@@ -39,6 +40,7 @@ static void destroy_now(wy_node *node) {
   case WY_SORT_ACTOR: wy_actor_destroy((wy_actor *)node); return;
   case WY_SORT_PROMISE: wy_promise_destroy((wy_promise *)node); return;
   case WY_SORT_REGION: wy_region_destroy((wy_region *)node); return;
+  case WY_SORT_RESOURCE: wy_resource_destroy((wy_resource *)node); return;
   }
 }
 

@@ -1,4 +1,4 @@
-// node.h: what lies outside every heap and is counted: actors, promises and regions.
+// node.h: what lies outside every heap and is counted: actors, promises, regions, resources.
 //
 // Whoever may follow a reference to a node has part of its count: a heap, a message, a promise's
 // value or a region. A part is taken before the reference is published. A heap finds out which of

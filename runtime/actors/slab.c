@@ -8,6 +8,7 @@ enum {
   PLAIN_CLASSES = 4,
   PROMISE_CLASS = PLAIN_CLASSES,
   REGION_CLASS,
+  RESOURCE_CLASS,
   FIRST_ACTOR_CLASS,
   CLASS_COUNT = FIRST_ACTOR_CLASS + 10,
 };
@@ -39,6 +40,7 @@ static depot depots[CLASS_COUNT] = {
     SIZED(512),
     SIZED(WY_PROMISE_SLOT),
     SIZED(WY_REGION_SLOT),
+    SIZED(WY_RESOURCE_SLOT),
     SIZED(160),
     SIZED(192),
     SIZED(256),
@@ -143,6 +145,7 @@ void wy_slab_give(void *piece, size_t bytes) {
 
 static uint32_t node_class(wy_sort sort, size_t bytes) {
   if (sort == WY_SORT_ACTOR) return first_to_fit(FIRST_ACTOR_CLASS, bytes);
+  if (sort == WY_SORT_RESOURCE) return RESOURCE_CLASS;
   return sort == WY_SORT_PROMISE ? PROMISE_CLASS : REGION_CLASS;
 }
 

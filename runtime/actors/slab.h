@@ -7,7 +7,7 @@
 #define WITHY_RUNTIME_SLAB_H
 #include "withy_runtime.h"
 
-typedef enum { WY_SORT_ACTOR, WY_SORT_PROMISE, WY_SORT_REGION } wy_sort;
+typedef enum { WY_SORT_ACTOR, WY_SORT_PROMISE, WY_SORT_REGION, WY_SORT_RESOURCE } wy_sort;
 
 // Every bale is the start of one of these.
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
   uint32_t slot_size; // zero in a region
 } wy_area;
 
-enum { WY_PROMISE_SLOT = 64, WY_REGION_SLOT = 128 };
+enum { WY_PROMISE_SLOT = 64, WY_REGION_SLOT = 128, WY_RESOURCE_SLOT = 64 };
 
 void *wy_slab_take(size_t bytes);
 void wy_slab_give(void *piece, size_t bytes);
