@@ -3,8 +3,6 @@
 #include "programs.h"
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,31 +30,6 @@ static void replay_collect(const Child *child, Text *report) {
   }
 }
 
-// Takes `:NUMBER` off the end of `text`, and gives the offset that it stands for.
-static uint32_t replay_take_offset(char *text) {
-  char *colon = strrchr(text, ':');
-  if (!colon) return 0;
-  *colon = '\0';
-  return (uint32_t)strtoul(colon + 1, NULL, 10) - 1;
-}
-
-// The program's own lines come first, and then `PATH:START:END: panic: MESSAGE`.
-static ReplayOutcome replay_read_panic(Arena *arena, const char *report) {
-  static const char mark[] = ": panic: ";
-  ReplayOutcome outcome = {0};
-  for (const char *line = report; *line; line += *line == '\n') {
-    char *path = arena_format(arena, "%.*s", (int)strcspn(line, "\n"), line);
-    line += strlen(path);
-    char *found = strstr(path, mark);
-    if (!found) continue;
-    *found = '\0';
-    outcome = (ReplayOutcome){.message = found + strlen(mark), .path = path};
-    outcome.end = replay_take_offset(path);
-    outcome.start = replay_take_offset(path);
-  }
-  return outcome;
-}
-
 ReplayOutcome replay_run(Arena *arena, int executable, uint32_t length, bool has_second) {
   char *arguments[] = {arena_format(arena, "/proc/self/fd/%d", executable),
                        arena_format(arena, "%*s", (int)length, ""), has_second ? "" : NULL, NULL};
@@ -70,7 +43,7 @@ ReplayOutcome replay_run(Arena *arena, int executable, uint32_t length, bool has
   ReplayOutcome outcome = {.has_returned = WIFEXITED(status) && WEXITSTATUS(status) == 0,
                            .is_cut_short = WIFSIGNALED(status)};
   if (WIFEXITED(status) && WEXITSTATUS(status) == STATUS_PANIC)
-    outcome = replay_read_panic(arena, text_string(&report));
+    outcome.report = arena_format(arena, "%s", text_string(&report));
   arena_free(scratch);
   return outcome;
 }

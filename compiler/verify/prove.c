@@ -3,6 +3,7 @@
 // All tasks go ahead at once, each trusting what the others set out to prove. When one fails, those
 // that leant on it start again without it.
 #include "verify/session.h"
+#include <string.h>
 
 static bool is_open(const ProofStep *goal, void *context) {
   (void)context;
@@ -23,7 +24,36 @@ static bool has_open_goal(const Task *task) {
 }
 
 static bool is_open_and_rounds(const ProofStep *goal, void *context) {
-  return is_open(goal, context) && (goal->term->traits & TERM_ROUNDS);
+  return is_open(goal, context) && (goal->term->traits & TERM_ROUNDS) && goal->affords_floats;
+}
+
+// Roughly, in adders.
+static uint32_t circuit_size(const LogicSymbol *symbol) {
+  if (!symbol || !symbol->rounds) return 0;
+  if (strstr(symbol->name, "div") || strstr(symbol->name, "sqrt")) return 5;
+  return strstr(symbol->name, "mul") ? 2 : 1;
+}
+
+static uint32_t weigh_roundings(Arena *arena, Table *seen, Term *term) {
+  if (!(term->traits & TERM_ROUNDS) || table_get_pointer(seen, term)) return 0;
+  table_put_pointer(arena, seen, term, term);
+  uint32_t count = circuit_size(term->symbol);
+  VEC_EACH (i, term->operands) count += weigh_roundings(arena, seen, term->operands.items[i]);
+  return count;
+}
+
+// The solver builds a circuit for each rounding before it counts any effort, and with more than a
+// few it then only runs out.
+void prove_weigh_floats(Task *task) {
+  enum { LARGEST_CIRCUIT = 9 };
+  Arena *scratch = arena_new();
+  Table seen = {0};
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < task->steps.count && count <= LARGEST_CIRCUIT; i++) {
+    count += weigh_roundings(scratch, &seen, task->steps.items[i]->term);
+    task->steps.items[i]->affords_floats = count <= LARGEST_CIRCUIT;
+  }
+  arena_free(scratch);
 }
 
 // Trouble in the first attempt costs the task all its proofs, and later only what was still open.
@@ -105,6 +135,7 @@ static void prove_tasks(Session *session, Tasks tasks) {
     Task *task = tasks.items[i];
     task->relied_on.count = task->withheld.count = 0;
     set_guesses(task, false);
+    prove_weigh_floats(task);
     VEC_EACH (k, task->steps) task->steps.items[k]->is_proved = false;
   }
   const QueryPlan plain = {DIALECT_INTEGERS, EFFORT_PROOF, .asks = is_open};

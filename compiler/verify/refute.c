@@ -92,10 +92,12 @@ static uint32_t count_one_more(Arena *arena, Table *counts, const void *key) {
   return ++*count;
 }
 
-static void choose_goals(Search *search, const Task *bounded) {
+static void choose_goals(Search *search, Task *bounded, Dialect dialect) {
+  prove_weigh_floats(bounded);
   Table counts = {0};
   VEC_EACH (i, bounded->steps) {
     ProofStep *goal = bounded->steps.items[i];
+    if (dialect == DIALECT_FLOATS && !goal->affords_floats) return;
     if (!goal->obligation || term_is_true(goal->term) ||
         !is_unproved_in(search->session, search->proof, goal->obligation))
       continue;
@@ -138,7 +140,7 @@ static Search *start_search(Session *session, const Task *proof, Bounds bounds, 
     if (!sample) return NULL;
     VEC_PUSH(session->arena, &search->inputs, sample);
   }
-  choose_goals(search, bounded);
+  choose_goals(search, bounded, bounds.dialect);
   uint32_t before = queries->count;
   query_add(session, queries, bounded,
             (QueryPlan){bounds.dialect, EFFORT_EXAMPLE, is_wanted, probes_of,

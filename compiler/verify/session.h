@@ -59,6 +59,8 @@ bool query_allows(Session *session, const Task *task, Trust trust);
 
 // prove.c: gives every obligation the verdict `proved` or `unproved`.
 void prove_all(Session *session);
+// Sets `affords_floats` in its steps.
+void prove_weigh_floats(Task *task);
 // Whether any of the task's terms has one of these traits.
 bool prove_has_trait(const Task *task, uint32_t traits);
 // explain.c: says what each proof that failed is missing.

@@ -29,6 +29,7 @@ typedef struct {
   Terms watches; // the numbers and truths that `part` names, for a hint
   VEC(const char *) watch_names;
   bool is_proved;
+  bool affords_floats; // so few roundings lead to it that they can be exact
   bool ran_out;        // the solver reached its limit
   const char *trouble; // the solver's, in a later attempt
 } ProofStep;

@@ -112,16 +112,26 @@ static bool is_library_failure(const Obligation *obligation, const char *message
          !strstr(message, "stack overflow") && !strstr(message, "out of memory");
 }
 
-static Obligation *failed_by(const Task *task, ReplayOutcome outcome) {
+// The message of the panic, if it blames this span. A path may hold any text, so it is not parsed.
+static const char *message_at(Arena *arena, const char *report, Span span) {
+  const char *head =
+      arena_format(arena, "%s:%u:%u: panic: ", span.source->path, span.start + 1, span.end + 1);
+  for (const char *found = strstr(report, head); found; found = strstr(found + 1, head)) {
+    if (found != report && found[-1] != '\n') continue;
+    const char *message = found + strlen(head);
+    return arena_format(arena, "%.*s", (int)strcspn(message, "\n"), message);
+  }
+  return NULL;
+}
+
+static Obligation *failed_by(Arena *arena, const Task *task, const char *report) {
   Obligation *in_library = NULL;
-  for (uint32_t i = 0; i < task->obligations.count && outcome.message; i++) {
+  for (uint32_t i = 0; i < task->obligations.count && report; i++) {
     Obligation *obligation = task->obligations.items[i];
-    Span span = obligation->span;
-    if (span.start != outcome.start || span.end != outcome.end ||
-        strcmp(span.source->path, outcome.path) != 0)
-      continue;
-    if (fits_kind(outcome.message, obligation->kind)) return obligation;
-    if (is_library_failure(obligation, outcome.message) && obligation->verdict != VERDICT_PROVED)
+    const char *message = message_at(arena, report, obligation->span);
+    if (!message) continue;
+    if (fits_kind(message, obligation->kind)) return obligation;
+    if (is_library_failure(obligation, message) && obligation->verdict != VERDICT_PROVED)
       in_library = obligation;
   }
   return in_library;
@@ -139,12 +149,12 @@ void trial_run_all(Session *session, Trials trials) {
       continue;
     ReplayOutcome outcome = host->replay(host->context, i + 1, true);
     if (outcome.is_cut_short) table_put_pointer(session->arena, &slow, trial->task, session);
-    Obligation *obligation = failed_by(trial->task, outcome);
+    Obligation *obligation = failed_by(session->arena, trial->task, outcome.report);
     if (!obligation || obligation->verdict != VERDICT_UNPROVED) continue;
     // An input that breaks its own type's invariant fails the same clause, and shows nothing.
     if (!host->replay(host->context, i + 1, false).has_returned) continue;
     obligation->verdict = VERDICT_REFUTED;
     obligation->counterexample = trial->literals;
-    obligation->failure = outcome.message;
+    obligation->failure = message_at(session->arena, outcome.report, obligation->span);
   }
 }

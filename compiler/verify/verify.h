@@ -15,9 +15,9 @@ typedef VEC(SolverJob *) SolverJobs;
 
 typedef struct {
   bool has_returned, is_cut_short;
-  // After a panic: its message, and the file and the bytes of what it blames.
-  const char *message, *path;
-  uint32_t start, end;
+  // After a panic, its standard error. The program's own lines come first, and then
+  // `PATH:START:END: panic: MESSAGE`, with bytes counted from 1.
+  const char *report;
 } ReplayOutcome;
 
 typedef struct {

@@ -173,7 +173,7 @@ class SourceTest(ProofTest):
         )
 
     def test_a_byte_order_mark_crlf_tabs_and_an_awkward_path(self) -> None:
-        path = 'my "files"/a: b\té.wy'
+        path = 'my "files"/a:1:2: panic: b\té.wy'
         self.write(path, "\ufefffn share(n: Int) -> Int {\r\n\t100 / n\r\n}\r\n".encode())
         item = self.verify(path)["share/division#1"]
         place = (item["file"], item["line"], item["column"])

@@ -199,6 +199,7 @@ Term *encode_operation(Encoder *encoder, const Expr *expr) {
   bool compares = op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;
   Terms operands = operands_of(encoder, expr, compares ? encode_exact : encode_expr);
   if (!encode_is_live(encoder)) return NULL;
+  encoder->float_operations += type->sort_kind == SORT_FLOAT;
   if (!compares) return encode_arithmetic(encoder, op, type, operands, expr->span);
   operands.items[1] = encode_expect(encoder, type, operands.items[1]);
   return encode_compare(encoder, op, type, operands, expr->span);

@@ -154,12 +154,14 @@ struct Encoder {
   Terms measures;         // on entry; the first that changes must fall
   Terms other_measures;   // on entry; any one of them may serve instead, for all the calls
   VEC(Guess *) measure_guesses;
-  const Vertex *unfolding;  // the cycle whose definition this is
-  uint32_t fuel;            // what its calls get
-  Term *open_object;        // `self`, in a method of a class with an invariant
-  uint32_t turns;           // to unroll, in a bounded search; else 0
-  uint32_t inlined;         // calls so far
-  uint32_t evaluation_fuel; // calls left to one evaluation on literals
+  const Vertex *unfolding;   // the cycle whose definition this is
+  uint32_t fuel;             // what its calls get
+  Term *open_object;         // `self`, in a method of a class with an invariant
+  uint32_t turns;            // to unroll, in a bounded search; else 0
+  uint32_t inlined;          // calls so far
+  uint32_t new_objects;      // made so far
+  uint32_t float_operations; // so far; they add no steps, and cost the solver much
+  uint32_t evaluation_fuel;  // calls left to one evaluation on literals
   bool is_evaluating;
   bool retries_alternatives; // the pattern at hand has a guard, and may match in two ways
 };
@@ -185,8 +187,9 @@ static inline bool encode_runs(const Encoder *encoder) {
 
 // Whether a bounded search still has room to follow the code itself, and not its contracts.
 static inline bool encode_follows_code(const Encoder *encoder) {
-  enum { MOST_BOUNDED_STEPS = 300 };
-  return encoder->turns > 0 && encoder->task->steps.count < MOST_BOUNDED_STEPS;
+  enum { MOST_BOUNDED_STEPS = 300, MOST_BOUNDED_FLOAT_OPERATIONS = 40 };
+  return encoder->turns > 0 && encoder->task->steps.count < MOST_BOUNDED_STEPS &&
+         encoder->float_operations < MOST_BOUNDED_FLOAT_OPERATIONS;
 }
 
 // encode_flow.c: routes, meetings and variables.
