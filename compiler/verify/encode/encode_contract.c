@@ -180,6 +180,35 @@ static void forget_arguments(Encoder *encoder, Call *call, const char *note) {
   }
 }
 
+// Null unless the local is one of the callee's parameters.
+static Term *argument_for(const Call *call, const Local *local) {
+  VEC_EACH (i, call->target.function->parameters) {
+    if (call->target.function->parameters.items[i].local == local) return call->arguments.items[i];
+  }
+  return NULL;
+}
+
+static void forget_fields(Encoder *encoder, const Call *call, const char *note) {
+  Logic *logic = encoder->logic;
+  Deeds deeds = encode_deeds(encoder, call->target);
+  if (!(deeds & DOES_WRITE)) return;
+  const FieldWrites *writes =
+      graph_field_writes(encoder->graph, graph_vertex(encoder->graph, call->target));
+  if (!writes) {
+    encode_forget_heaps(encoder, deeds, note);
+    return;
+  }
+  VEC_EACH (i, *writes) {
+    FieldWrite write = writes->items[i];
+    HeapField field = {&(LogicType){.decl = write.owner}, write.index};
+    Term *version = encode_unknown(encoder, logic->integer, "store", note);
+    Term *object = argument_for(call, write.object);
+    Term **heap = &encoder->state.slots.items[graph_heap_of(write.owner)];
+    *heap = object ? theory_touch(logic, *heap, field, object, version)
+                   : theory_sweep(logic, *heap, field, version);
+  }
+}
+
 // That a call returns is a fact only where it runs. Elsewhere the callee must be known to return.
 static Trust trust_in(Encoder *encoder, Target target) {
   if (encode_runs(encoder) || target_is_library(target.function)) return encoder->mode.trust;
@@ -220,7 +249,7 @@ static Term *eliminate(Encoder *encoder, Call *call, bool is_logical) {
                             : encode_unknown(encoder, type, target.function->name, note);
   encode_assume_made(encoder, type, result);
   forget_arguments(encoder, call, note);
-  encode_forget_heaps(encoder, encode_deeds(encoder, target), note);
+  forget_fields(encoder, call, note);
   for (uint32_t i = 0; i < frames.count && encode_is_live(encoder); i++)
     encode_assume(encoder, promised(encoder, frames.items[i], call->arguments, result));
   encoder->state.route = route;

@@ -62,10 +62,24 @@ Terms encode_fields(Encoder *encoder, const Expr *expr, LogicType *type) {
   return fields;
 }
 
+// A step runs at most once, so a number of its own keeps this object apart from the other new ones.
+static void assume_new(Encoder *encoder, Term *object) {
+  Logic *logic = encoder->logic;
+  if (encoder->bound.count > 0) return;
+  Term *birth = theory_uninterpreted(logic, "birth", logic->integer, TERMS(object));
+  encode_assume(encoder, term_equal(logic, birth, term_integer(logic, ++encoder->new_objects)));
+  VEC_EACH (i, encoder->task->inputs) {
+    Term *input = encoder->task->inputs.items[i];
+    if (input->type->sort_kind != SORT_REFERENCE) continue;
+    encode_assume(encoder, term_not(logic, term_equal(logic, object, input)));
+  }
+}
+
 // No code has read a new object's fields, so the heap may as well have held them all along.
 static Term *new_object(Encoder *encoder, LogicType *type, Terms fields) {
   Logic *logic = encoder->logic;
   Term *object = encode_unknown(encoder, type, type->decl->name, NULL);
+  assume_new(encoder, object);
   Term *heap = encoder->state.slots.items[HEAP_OBJECTS];
   VEC_EACH (i, fields) {
     Term *field = theory_read(logic, heap, (HeapField){type, i}, object);

@@ -40,7 +40,7 @@ static void survey_all(Graph *graph) {
 }
 
 Deeds graph_deeds_of_unknown_code(const Graph *graph) {
-  Deeds deeds = DOES_RUN_UNKNOWN | DOES_READ_OBJECTS | DOES_WRITE_OBJECTS;
+  Deeds deeds = DOES_RUN_UNKNOWN | DOES_READ_OBJECTS | DOES_WRITE_OBJECTS | DOES_WRITE_ANYWHERE;
   return graph->closures_use_actor ? deeds | DOES_TOUCH_HEAP : deeds;
 }
 

@@ -23,6 +23,7 @@ enum {
   DOES_PANIC_BY_TRAIT = 1 << 8, // in a method that a type argument supplies
   DOES_AWAIT = 1 << 9,          // so actions may run, and change objects that it was not given
 
+  DOES_WRITE_ANYWHERE = 1 << 10, // and not only to the fields that some code names
   DOES_WRITE = DOES_WRITE_OBJECTS | DOES_WRITE_ACTOR,
   DOES_TOUCH_HEAP = DOES_READ_OBJECTS | DOES_READ_ACTOR | DOES_WRITE,
 };
@@ -41,10 +42,19 @@ typedef struct {
   bool is_in_witness; // it stands in a function value whose result type may be empty
 } Edge;
 
+// A field of a class or an actor that some code assigns or lends.
+typedef struct {
+  const TypeDecl *owner;
+  uint32_t index;
+  const Local *object; // the variable that holds the object throughout, or null
+} FieldWrite;
+typedef VEC(FieldWrite) FieldWrites;
+
 struct Vertex {
   Target target;
   VEC(Edge) edges;
   Deeds deeds;
+  FieldWrites writes; // its own
   bool has_loop;
   bool calls_witness; // it calls a function value whose result type may be empty
   bool is_recursive;
@@ -65,6 +75,7 @@ typedef struct {
   bool logic_calls_witness; // some vertex in the logic does
   bool closures_use_actor;  // some closure that is no promise's action uses an actor's fields
   Table reached_from;       // Vertex -> the set that it reaches
+  Table field_writes;       // by Vertex
   Table invariant_helpers;  // the set that some invariant reaches
   Table overridden_fields;  // the set of actors' fields that some `spawn` gives
 } Graph;
@@ -86,6 +97,10 @@ bool graph_may_rely_on(Graph *graph, const Vertex *user, const Vertex *used);
 bool graph_needs_result_of(const Graph *graph, const LogicType *function);
 // Passes `may_not_end` and `may_fail` on to callers.
 void graph_spread_doubt(Graph *graph);
+
+// writes.c
+// All that a call may assign, or null if that is unknown or too much.
+const FieldWrites *graph_field_writes(Graph *graph, const Vertex *vertex);
 
 // survey.c
 // Adds the edges and the own deeds of a vertex.

@@ -117,8 +117,10 @@ static void survey_changed_place(void *context, Expr *place) {
   for (; place; place = walk_place_base(place)) {
     if (place->kind == EXPR_INDEX) survey_index(survey, place, "IndexMut");
     if (!walk_is_class_field(place)) continue;
-    if (survey->counts_fields)
-      survey->vertex->deeds |= graph_writes(graph_heap_of(place->field.base->type->decl));
+    const Expr *base = place->field.base;
+    bool is_fixed = base->kind == EXPR_LOCAL && !base->local->is_mutable;
+    FieldWrite write = {base->type->decl, place->field.index, is_fixed ? base->local : NULL};
+    if (survey->counts_fields) VEC_PUSH(survey->logic->arena, &survey->vertex->writes, write);
     return;
   }
 }
@@ -237,10 +239,18 @@ static Survey start_survey(Graph *graph, Vertex *vertex) {
   return (Survey){graph, graph->logic, vertex, vertex->target.types, .counts_fields = true};
 }
 
+// Until now, a write among its deeds is one that names no field.
+static void finish_survey(Vertex *vertex) {
+  if (vertex->deeds & DOES_WRITE) vertex->deeds |= DOES_WRITE_ANYWHERE;
+  VEC_EACH (i, vertex->writes)
+    vertex->deeds |= graph_writes(graph_heap_of(vertex->writes.items[i].owner));
+}
+
 void graph_survey_expr(Graph *graph, Vertex *vertex, const Expr *expr, bool counts_fields) {
   Survey survey = start_survey(graph, vertex);
   survey.counts_fields = counts_fields;
   visit(&survey, (Expr *)expr);
+  finish_survey(vertex);
 }
 
 // The sign and the payload of a NaN are not in the solver's floats, so what reads them may vary.
@@ -340,4 +350,5 @@ void graph_survey(Graph *graph, Vertex *vertex) {
   case TARGET_BUILT_IN: survey_built_in(&survey, target.function, target.types.items[0]); break;
   case TARGET_ABSTRACT: survey_abstract(&survey, target); break;
   }
+  finish_survey(vertex);
 }

@@ -226,7 +226,27 @@ Term *theory_touch(Logic *logic, Term *heap, HeapField field, Term *object, Term
   return touched(logic, TERMS(heap, field_number(logic, field), object, version));
 }
 
-static Term *frame_axiom(Logic *logic, LogicSymbol *read, HeapField field) {
+static Term *swept(Logic *logic, Terms arguments) {
+  return theory_uninterpreted(logic, "sweep", logic->heap, arguments);
+}
+
+Term *theory_sweep(Logic *logic, Term *heap, HeapField field, Term *version) {
+  return swept(logic, TERMS(heap, field_number(logic, field), version));
+}
+
+static Term *sweep_axiom(Logic *logic, LogicSymbol *read, HeapField field) {
+  Term *heap = term_variable(logic, logic->heap, 0);
+  Term *number = term_variable(logic, logic->integer, 1);
+  Term *version = term_variable(logic, logic->integer, 2);
+  Term *object = term_variable(logic, logic->reference, 3);
+  Term *after = term_apply(logic, read, TERMS(swept(logic, TERMS(heap, number, version)), object));
+  Term *is_hit = term_equal(logic, number, field_number(logic, field));
+  Term *is_kept = term_equal(logic, after, term_apply(logic, read, TERMS(heap, object)));
+  return term_forall(logic, TERMS(heap, number, version, object), term_or(logic, is_hit, is_kept),
+                     TERMS(after));
+}
+
+static Term *touch_axiom(Logic *logic, LogicSymbol *read, HeapField field) {
   Term *heap = term_variable(logic, logic->heap, 0);
   Term *number = term_variable(logic, logic->integer, 1);
   Term *written = term_variable(logic, logic->reference, 2);
@@ -249,7 +269,10 @@ Term *theory_read(Logic *logic, Term *heap, HeapField field, Term *object) {
   bool is_new = false;
   LogicSymbol *read = logic_symbol(logic, arena_format(logic->arena, "read %u", field.index),
                                    LOGIC_TYPES(owner), shape, &is_new);
-  if (is_new) logic_add_axiom(logic, read, frame_axiom(logic, read, field), (Trust){0});
+  if (is_new) {
+    logic_add_axiom(logic, read, touch_axiom(logic, read, field), (Trust){0});
+    logic_add_axiom(logic, read, sweep_axiom(logic, read, field), (Trust){0});
+  }
   return term_apply(logic, read, TERMS(heap, object));
 }
 

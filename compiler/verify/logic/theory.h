@@ -26,6 +26,9 @@ Term *theory_read(Logic *logic, Term *heap, HeapField field, Term *object);
 // that tells it from other such heaps.
 Term *theory_touch(Logic *logic, Term *heap, HeapField field, Term *object, Term *version);
 
+// The same, for this field of every object.
+Term *theory_sweep(Logic *logic, Term *heap, HeapField field, Term *version);
+
 // One of the solver's own operations on floats, such as "fp.add RNE".
 Term *theory_float(Logic *logic, const char *name, LogicType *result, Terms arguments);
 // A function of its arguments about which nothing else is known.
