@@ -139,11 +139,11 @@ struct FunctionInfo {
 
 // The declarations that the language's own syntax refers to.
 typedef struct {
-  TypeDecl *array, *is, *string, *option, *result, *map, *big_int, *error, *format;
+  TypeDecl *array, *is, *string, *option, *result, *big_int, *error, *format;
   TypeDecl *promise, *tag, *actor;
   TypeDecl *range, *range_inclusive, *range_from;
   TypeDecl *eq, *ord, *hash, *show, *render, *send, *integer, *floating;
-  TypeDecl *iterator, *iterable, *index, *index_mut;
+  TypeDecl *iterator, *iterable, *index, *index_mut, *keyed;
   TypeDecl *add, *sub, *mul, *div, *rem, *bit_and, *bit_or, *bit_xor, *shl, *shr, *neg, *invert;
 } KnownDecls;
 

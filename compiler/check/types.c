@@ -85,6 +85,14 @@ bool types_is(const Type *type, const TypeDecl *decl) {
   return type->kind == TYPE_NAMED && type->decl == decl;
 }
 
+bool types_names_trait(const TypeDecl *decl, const TypeDecl *trait) {
+  if (!decl) return false;
+  VEC_EACH (i, decl->impls) {
+    if (decl->impls.items[i]->trait == trait) return true;
+  }
+  return false;
+}
+
 bool types_is_a(const Type *type, DeclKind kind) {
   return type->kind == TYPE_NAMED && type->decl->kind == kind;
 }

@@ -29,6 +29,8 @@ Type *types_follow(Type *type);
 bool types_is(const Type *type, const TypeDecl *decl);
 bool types_is_a(const Type *type, DeclKind kind);
 bool types_is_scalar(const Type *type, ScalarKind scalar);
+// Whether `decl`, which may be null, or an `extend` of it names the trait.
+bool types_names_trait(const TypeDecl *decl, const TypeDecl *trait);
 // An actor, or an actor trait as a type.
 bool types_is_actor(const Type *type);
 // A class that is no actor.

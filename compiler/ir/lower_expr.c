@@ -61,13 +61,14 @@ static IrValues without_view(Lowerer *lowerer, const Expr *base, IrValues array)
   return current;
 }
 
-static IrValues lower_map_read(Lowerer *lowerer, const Expr *expr, MonoType *type, IrValues map,
-                               IrValues key) {
+static IrValues lower_slot_read(Lowerer *lowerer, const Expr *expr, MonoType *type,
+                                IrValues slotted, IrValues key) {
   const Expr *fallback = expr->index.default_value;
-  const char *search = fallback ? "map_find" : "map_slot";
-  IrValue *slot = lower_invoke_prelude(lowerer, search, type->arguments, map, key).items[0];
-  MonoType *value_type = type->arguments.items[1];
-  IrValues stored = lower_field(lowerer, type, map, lower_map_values_field(type));
+  MonoType *key_type = lower_type(lowerer, expr->index.key->type);
+  MonoType *value_type = lower_type(lowerer, expr->type);
+  IrValue *slot =
+      lower_search_slot(lowerer, MONO_TYPES(type, key_type, value_type), slotted, key, fallback);
+  IrValues stored = lower_field(lowerer, type, slotted, lower_stored_field(type));
   if (!fallback) return lower_element(lowerer, value_type, stored, slot);
   Join done = lower_join(lowerer);
   Join missing = lower_join(lowerer);
@@ -89,8 +90,8 @@ static IrValues lower_index_read(Lowerer *lowerer, const Expr *expr, MonoType *t
     lower_check_index(lowerer, index, base.items[ARRAY_LENGTH]);
     return lower_element(lowerer, type, without_view(lowerer, expr->index.base, base), index);
   }
-  if (mono_is_prelude(lowerer->mono, base_type, "Map")) {
-    return lower_map_read(lowerer, expr, base_type, base, key);
+  if (lower_is_slotted(lowerer, base_type)) {
+    return lower_slot_read(lowerer, expr, base_type, base, key);
   }
   MonoType *key_type = lower_type(lowerer, expr->index.key->type);
   return lower_invoke_trait(lowerer, "Index", MONO_TYPES(base_type, key_type, type), base, key);

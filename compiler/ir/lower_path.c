@@ -119,14 +119,15 @@ IrValues lower_invoke_on(Lowerer *lowerer, const Function *function, MonoTypes t
   return result;
 }
 
-static IrValues store_in_map(Lowerer *lowerer, Path map, IrValues key, IrValues value) {
-  const Function *store = mono_prelude_function(lowerer->mono, "map_store");
-  return lower_invoke_on(lowerer, store, map.type->arguments, map, key, value);
+static IrValues store_in_slot(Lowerer *lowerer, Path slotted, const Step *key, IrValues value) {
+  return lower_invoke_on(lowerer, lower_slot_method(lowerer, SLOT_STORE),
+                         MONO_TYPES(slotted.type, key->key_type, key->value_type), slotted,
+                         key->key, value);
 }
 
 void lower_store_at_key(Lowerer *lowerer, Path indexed, const Step *key, IrValues value) {
-  if (mono_is_prelude(lowerer->mono, indexed.type, "Map")) {
-    store_in_map(lowerer, indexed, key->key, value);
+  if (lower_is_slotted(lowerer, indexed.type)) {
+    store_in_slot(lowerer, indexed, key, value);
     return;
   }
   const Function *set_index = mono_prelude_decl(lowerer->mono, "IndexMut")->methods.items[0];
@@ -134,10 +135,11 @@ void lower_store_at_key(Lowerer *lowerer, Path indexed, const Step *key, IrValue
                   indexed, key->key, value);
 }
 
-static IrValue *find_map_slot(Lowerer *lowerer, const Path *map, const Step *step) {
-  IrValues table = lower_read_prefix(lowerer, map, map->steps.count);
-  const char *search = step->default_value ? "map_find" : "map_slot";
-  IrValues slot = lower_invoke_prelude(lowerer, search, map->type->arguments, table, step->key);
+static IrValue *find_slot(Lowerer *lowerer, const Path *slotted, const Step *step) {
+  IrValues table = lower_read_prefix(lowerer, slotted, slotted->steps.count);
+  MonoTypes types = MONO_TYPES(slotted->type, step->key_type, step->value_type);
+  IrValues slot =
+      lower_one(lowerer, lower_search_slot(lowerer, types, table, step->key, step->default_value));
   if (!step->default_value) return slot.items[0];
   Join done = lower_join(lowerer);
   Join missing = lower_join(lowerer);
@@ -147,15 +149,15 @@ static IrValue *find_map_slot(Lowerer *lowerer, const Path *map, const Step *ste
   lower_arrive(lowerer, &done, slot);
   lower_finish_join(lowerer, &missing);
   IrValues value = lower_as(lowerer, step->default_value, step->value_type);
-  lower_arrive(lowerer, &done, store_in_map(lowerer, *map, step->key, value));
+  lower_arrive(lowerer, &done, store_in_slot(lowerer, *slotted, step, value));
   IrValues found = lower_finish_join(lowerer, &done);
   return (found.count ? found : slot).items[0];
 }
 
 static void resolve_key(Lowerer *lowerer, Path *path, const Step *step) {
-  if (mono_is_prelude(lowerer->mono, path->type, "Map")) {
-    IrValue *slot = find_map_slot(lowerer, path, step);
-    uint32_t field = lower_map_values_field(path->type);
+  if (lower_is_slotted(lowerer, path->type)) {
+    IrValue *slot = find_slot(lowerer, path, step);
+    uint32_t field = lower_stored_field(path->type);
     add_step(lowerer, path, (Step){.kind = STEP_FIELD, .field = field},
              mono_fields(lowerer->mono, path->type, 0).items[field]);
     *path = lower_element_path(lowerer, path, slot);

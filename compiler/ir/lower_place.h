@@ -16,7 +16,7 @@ typedef struct {
   IrSite *site;
   uint32_t field;
   IrValue *low, *high; // an element has only `low`; a slice's may be null
-  IrValues key;        // of a map, or of a type that implements `IndexMut`
+  IrValues key;        // of a type that implements `Slotted` or `IndexMut`
   MonoType *key_type, *value_type;
   const Expr *default_value;
 } Step;

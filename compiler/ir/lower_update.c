@@ -42,7 +42,7 @@ static bool is_same_place(Lowerer *lowerer, const Expr *place, const Expr *read,
   if (place->kind != EXPR_INDEX || place->index.default_value) return false;
   if (read->index.default_value && !is_last) return false;
   MonoType *base = lower_type(lowerer, place->index.base->type);
-  return (mono_is(base, DECL_ARRAY) || mono_is_prelude(lowerer->mono, base, "Map")) &&
+  return (mono_is(base, DECL_ARRAY) || lower_is_slotted(lowerer, base)) &&
          is_same_key(place->index.key, read->index.key) &&
          is_same_place(lowerer, place->index.base, read->index.base, false);
 }

@@ -1,4 +1,5 @@
 // lower_value.c: builds values and takes them apart, by their shapes.
+#include "check/types.h"
 #include "ir/lowerer.h"
 #include "withy_runtime.h"
 #include <string.h>
@@ -258,10 +259,27 @@ IrValue *lower_unshare(Lowerer *lowerer, IrLayout *elements, IrValue **array) {
   return ir_build_value(&lowerer->builder, IR_WRITABLE, IR_ADDRESS, IR_VALUES(array[ARRAY_BUFFER]));
 }
 
-uint32_t lower_map_values_field(const MonoType *map) {
-  const Variant *declared = &map->decl->variants.items[0];
+bool lower_is_slotted(Lowerer *lowerer, const MonoType *type) {
+  return type->kind == TYPE_NAMED &&
+         types_names_trait(type->decl, mono_prelude_decl(lowerer->mono, "Slotted"));
+}
+
+const Function *lower_slot_method(Lowerer *lowerer, SlotMethod method) {
+  return mono_prelude_decl(lowerer->mono, "Slotted")->methods.items[method];
+}
+
+IrValue *lower_search_slot(Lowerer *lowerer, MonoTypes trait_arguments, IrValues slotted,
+                           IrValues key, bool may_be_missing) {
+  IrValues arguments = ir_values_copy(lowerer->arena, slotted);
+  ir_values_append(lowerer->arena, &arguments, key);
+  const Function *search = lower_slot_method(lowerer, may_be_missing ? SLOT_FIND : SLOT_OF);
+  return lower_invoke(lowerer, search, trait_arguments, arguments).items[0];
+}
+
+uint32_t lower_stored_field(const MonoType *slotted) {
+  const Variant *declared = &slotted->decl->variants.items[0];
   VEC_EACH (i, declared->fields) {
     if (strcmp(declared->fields.items[i].name, "stored") == 0) return i;
   }
-  UNREACHABLE("a map keeps its values in `stored`");
+  UNREACHABLE("a slotted type keeps its elements in `stored`");
 }

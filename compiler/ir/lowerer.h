@@ -182,7 +182,14 @@ IrValues lower_slice(Lowerer *lowerer, MonoType *element, IrValues array, IrValu
                      IrValue *high);
 // Unshares `array`, whose leaves it updates, and returns the address to write to.
 IrValue *lower_unshare(Lowerer *lowerer, IrLayout *elements, IrValue **array);
-uint32_t lower_map_values_field(const MonoType *map);
+// The methods of the prelude's `Slotted`, which a collection has if it is indexed in place.
+typedef enum { SLOT_OF, SLOT_FIND, SLOT_STORE } SlotMethod;
+bool lower_is_slotted(Lowerer *lowerer, const MonoType *type);
+const Function *lower_slot_method(Lowerer *lowerer, SlotMethod method);
+uint32_t lower_stored_field(const MonoType *slotted);
+// The slot of a key. A missing key gives -1 if it `may_be_missing`, and otherwise panics.
+IrValue *lower_search_slot(Lowerer *lowerer, MonoTypes trait_arguments, IrValues slotted,
+                           IrValues key, bool may_be_missing);
 
 // lower_expr.c
 IrValues lower_expr(Lowerer *lowerer, const Expr *expr);

@@ -129,10 +129,12 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
     diag_hint(diag, "write `grid[row][column]`, or `table[(a, b)]` for a key that is a tuple");
     return nodes_error(body, written->span);
   }
-  if (types_is(type, known->map)) return index_map(body, written, base);
+  if (type->kind == TYPE_NAMED && types_names_trait(type->decl, known->keyed)) {
+    return index_map(body, written, base);
+  }
   if (written->bracket.default_value) {
     diag_error(body->diags, written->bracket.default_value->span,
-               "`default:` is for a `Map`, and this is %s", types_describe(body->arena, type));
+               "`default:` is for a `Map` or a `SortedMap`, and this is %s", types_describe(body->arena, type));
     return give_up(body, written);
   }
   if (types_is(type, known->array) || types_is(type, known->string)) {

@@ -91,9 +91,7 @@ static bool can_store_by_index(const Visit *visit, const Type *type) {
   if (type->kind != TYPE_NAMED) return true;
   const TypeDecl *decl = type->decl;
   if (decl->kind == DECL_ARRAY || decl == rules_prelude_type(visit->rules, "Map")) return true;
-  VEC_EACH (index, decl->impls) {
-    if (decl->impls.items[index]->trait == index_mut) return true;
-  }
+  if (types_names_trait(decl, index_mut)) return true;
   return extends(decl, index_mut, &(Table){0}, visit->rules->arena);
 }
 

@@ -112,7 +112,7 @@ static Term *read_step(Encoder *encoder, const PlaceStep *step, Term *value) {
     return theory_get(logic, value, step->low);
   case PLACE_SLICE: return read_slice(encoder, step, value);
   case PLACE_KEY:
-    if (logic_type_is_prelude(logic, step->from, "Map")) return read_map(encoder, step, value);
+    if (logic_type_is_keyed(logic, step->from)) return read_map(encoder, step, value);
     return encode_invoke_on(encoder, index_method(encoder, step, "Index"), TERMS(value, step->low),
                             step->expr->span);
   }
@@ -178,7 +178,7 @@ void encode_open(Encoder *encoder, Place *place) {
 
 static Term *write_key(Encoder *encoder, const PlaceStep *step, Term *whole, Term *value) {
   Logic *logic = encoder->logic;
-  Call call = {.target = logic_type_is_prelude(logic, step->from, "Map")
+  Call call = {.target = logic_type_is_keyed(logic, step->from)
                              ? target_method(logic, step->from, "insert")
                              : index_method(encoder, step, "IndexMut"),
                .arguments = term_copy_list(logic, TERMS(whole, step->low, value)),
@@ -267,7 +267,7 @@ static Extent extent_from(Encoder *encoder, const Place *place, uint32_t *positi
 
 static Term *keys_may_meet(Encoder *encoder, const PlaceStep *first, const PlaceStep *second) {
   Logic *logic = encoder->logic;
-  bool is_plain = logic_type_is_prelude(logic, first->from, "Map") &&
+  bool is_plain = logic_type_is_keyed(logic, first->from) &&
                   logic_type_is_lawful(logic, first->from->arguments.items[0]);
   return is_plain ? term_equal(logic, first->low, second->low) : term_bool(logic, true);
 }

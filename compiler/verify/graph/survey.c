@@ -102,7 +102,7 @@ static void survey_call_of_value(const Survey *survey, const Expr *call) {
 
 static void survey_index(Survey *survey, const Expr *expr, const char *trait) {
   LogicType *base = type_of(survey, expr->index.base->type);
-  if (logic_type_is_prelude(survey->logic, base, "Map")) {
+  if (logic_type_is_keyed(survey->logic, base)) {
     link_to(survey, target_method(survey->logic, base, "get"), false);
   } else if (base->sort_kind != SORT_ARRAY) {
     LogicTypes types =

@@ -1,4 +1,5 @@
 #include "verify/logic/logic_type.h"
+#include "check/types.h"
 #include "base/invariant.h"
 #include "base/text.h"
 #include <string.h>
@@ -11,6 +12,10 @@ const TypeDecl *logic_type_prelude_decl(const Logic *logic, const char *name) {
 
 bool logic_type_is_prelude(const Logic *logic, const LogicType *type, const char *name) {
   return type->decl == logic_type_prelude_decl(logic, name);
+}
+
+bool logic_type_is_keyed(const Logic *logic, const LogicType *type) {
+  return types_names_trait(type->decl, logic_type_prelude_decl(logic, "Keyed"));
 }
 
 bool logic_type_is_a(const LogicType *type, DeclKind kind) {

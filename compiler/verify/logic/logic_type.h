@@ -19,6 +19,8 @@ LogicTypes logic_type_arguments_for(Logic *logic, const Function *function, Logi
 
 const TypeDecl *logic_type_prelude_decl(const Logic *logic, const char *name);
 bool logic_type_is_prelude(const Logic *logic, const LogicType *type, const char *name);
+// A `Map`, or a type of the library that is indexed as one is.
+bool logic_type_is_keyed(const Logic *logic, const LogicType *type);
 bool logic_type_is_a(const LogicType *type, DeclKind kind);
 // A scalar, or a type parameter that only a scalar can be.
 bool logic_type_is_scalar(const LogicType *type);
