@@ -21,6 +21,11 @@ int64_t wy_bytes_find(const uint8_t *haystack, int64_t haystack_length, const ui
 uint64_t wy_hash_seed(void);
 uint64_t wy_hash_bytes(const uint8_t *bytes, int64_t length, uint64_t seed);
 
+// random.c
+
+// Returns 0, or the system's error number.
+int64_t wy_random_fill(uint8_t *bytes, int64_t length);
+
 // float_text.c. A magnitude is finite and not negative. Both writers return the text's length.
 
 // The fewest digits that read back as the same number, with a point or an exponent.

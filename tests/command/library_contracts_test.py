@@ -11,7 +11,7 @@ from harness.command import CommandTest
 from harness.programs import PANIC_STATUS
 
 EXERCISES = ROOT / "tests/programs/library_contracts"
-LAWFUL = ["arrays", "iterators", "maps", "numbers", "surroundings", "text"]
+LAWFUL = sorted({path.stem[1:] for path in EXERCISES.glob("_*.wy")} - {"inputs", "unlawful"})
 
 # It is not marked `@impure`, so that the functions that call it still serve in contracts.
 PROBE = '@native("wy_eprint_line") fn probe(label: String)'
@@ -23,6 +23,17 @@ HEAD = re.compile(
     r"(?:.*?\{|.*\n(?:(?P=indent) .*\n)+(?P=indent)\{)",
     re.MULTILINE,
 )
+
+MISUSE_SETUP = """\
+import std.collections.{Deque}
+import std.math.{gcd}
+import std.random.{Rng, secure_bytes}
+fn main() {
+var xs = [1, 2]
+let huge = BigInt(1) << 100
+var queue = Deque.from(xs)
+var rng = Rng(0)
+"""
 
 # Calls that lie just outside each `requires`.
 MISUSES = {
@@ -38,10 +49,15 @@ MISUSES = {
     "bigint.div_rem": ["huge.div_rem(BigInt(0))"],
     "bigint.shl": ["BigInt(0) << -1"],
     "bigint.shr": ["BigInt(0) >> -1"],
+    "deque.set_index": ["queue.set_index(-1, 0)", "queue.set_index(2, 0)"],
     "integer.from_str_radix": ['Int.from_str_radix("", 1)', 'Int.from_str_radix("0", 37)'],
     "integer.isqrt": ["I8(-1).isqrt()"],
     "integer.from_le_bytes": ["U16.from_le_bytes([1])", "U16.from_le_bytes([1, 2, 3])"],
     "integer.from_be_bytes": ["U16.from_be_bytes([1])", "U16.from_be_bytes([1, 2, 3])"],
+    "math.gcd": ["gcd(I8.MIN, 0)", "gcd(0, Int.MIN)", "gcd(Int.MIN, Int.MIN)"],
+    "rng.range": ["rng.range(1..1)", "rng.range(1..=0)", "rng.range(0.0..F64.INFINITY)"],
+    "rng.bool": ["rng.bool(-0.1)", "rng.bool(1.1)", "rng.bool(F64.NAN)"],
+    "rng.secure_bytes": ["secure_bytes(-1)"],
     "string.pad_start": ['"".pad_start(-1)'],
     "string.pad_end": ['"".pad_end(-1)'],
 }
@@ -133,7 +149,7 @@ class LibraryContractsTest(CommandTest):
         names = [f"{f.path.stem}.{f.name}" for f in contracted(self.library) if f.has_requires]
         self.assertCountEqual(names, MISUSES)
         calls = [call for group in MISUSES.values() for call in group]
-        lines = ["fn main() {", "var xs = [1, 2]", "let huge = BigInt(1) << 100"]
+        lines = MISUSE_SETUP.splitlines()
         first_line = len(lines) + 1
         lines += [f'if args()[0] == "{i}" {{ let _ = {call} }}' for i, call in enumerate(calls)]
         self.write("main.wy", "\n".join([*lines, "}"]))
