@@ -1,9 +1,8 @@
-// What a host process may put the collector through: great depth, many heaps, fork, no memory.
+// What a host process may put the collector through: great depth, many heaps, no memory to map.
 #include "fixture.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
