@@ -17,6 +17,19 @@ int64_t wy_bytes_find(const uint8_t *haystack, int64_t haystack_length, const ui
                       int64_t needle_length) {
   if (needle_length == 0) return 0;
   if (needle_length > haystack_length) return -1;
-  const uint8_t *found = memmem(haystack, (size_t)haystack_length, needle, (size_t)needle_length);
+  const uint8_t *found =
+      needle_length == 1 ? memchr(haystack, *needle, (size_t)haystack_length)
+                         : memmem(haystack, (size_t)haystack_length, needle, (size_t)needle_length);
   return found ? found - haystack : -1;
+}
+
+int64_t wy_bytes_skip_ascii(const uint8_t *bytes, int64_t length, int64_t start) {
+  const uint64_t high_bits = 0x8080808080808080;
+  int64_t offset = start;
+  for (uint64_t word; length - offset >= (int64_t)sizeof word; offset += sizeof word) {
+    memcpy(&word, bytes + offset, sizeof word);
+    if (word & high_bits) break;
+  }
+  while (offset < length && bytes[offset] < 0x80) offset++;
+  return offset;
 }

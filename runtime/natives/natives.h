@@ -14,6 +14,8 @@ int64_t wy_bytes_compare(const uint8_t *left, int64_t left_length, const uint8_t
 // The offset of the first occurrence, or -1. Takes linear time.
 int64_t wy_bytes_find(const uint8_t *haystack, int64_t haystack_length, const uint8_t *needle,
                       int64_t needle_length);
+// The offset of the first byte from `start` on that is not ASCII, or else the length.
+int64_t wy_bytes_skip_ascii(const uint8_t *bytes, int64_t length, int64_t start);
 
 // hash.c
 
