@@ -322,7 +322,8 @@ WGC_INLINE bool wgc_try_extend_buffer(wgc_mutator *mutator, void *buffer, size_t
 
 // Safepoint. Returns zeroed native memory, aligned to 16, from an arena that belongs to the object
 // `owner`. The arena makes its owner a pinning parent, and is freed when the owner dies. Its size
-// counts towards the next collection, but not towards the limit. Fails as wgc_alloc does.
+// counts towards the next collection, but not towards the limit, which bounds only each request.
+// Fails as wgc_alloc does.
 void *wgc_arena_alloc(wgc_mutator *mutator, void *owner, size_t bytes);
 
 // Frees the owner's arena now, if it has one. No safepoint.

@@ -43,14 +43,28 @@ static void close_hole(Thread *thread) {
   space->blocks[thread->block].young_end = hole->end - gc_block_start(space, thread->block);
 }
 
+// A new object at an address that was just vacated would make a stale reference to it look sound.
+// So under the verifier a thread goes on at the offset where it left off, in whichever block.
+static void skip_vacated_bytes(Thread *thread) {
+  Span *hole = &thread->hole;
+  size_t offset = (uintptr_t)hole->cursor % BLOCK_SIZE;
+  size_t skipped =
+      gc_min(gc_span_bytes(hole), thread->resume_offset - gc_min(thread->resume_offset, offset));
+  if (skipped < gc_span_bytes(hole)) thread->resume_offset = 0;
+  if (skipped > 0) *(wgc_word *)hole->cursor = HEADER_GAP | skipped;
+  hole->cursor += skipped;
+}
+
 static bool open_next_hole(Thread *thread) {
   Space *space = &thread->heap->space;
   if (thread->block != NO_BLOCK) close_hole(thread);
   while (thread->block == NO_BLOCK || !gc_space_next_hole(space, thread->block, &thread->hole)) {
     if (thread->reserve_next == thread->reserve_count) return false;
+    if (thread->block != NO_BLOCK) thread->resume_offset = 0;
     thread->block = thread->reserve[thread->reserve_next++];
     thread->hole.cursor = thread->hole.end = gc_block_start(space, thread->block);
   }
+  if (thread->resume_offset > 0) skip_vacated_bytes(thread);
   return true;
 }
 
@@ -71,6 +85,9 @@ static char *allocate_in_own_blocks(Thread *thread, size_t bytes) {
 
 void gc_allocator_retire(Thread *thread) {
   wgc_publish_allocation(thread->mutator);
+  if (thread->block != NO_BLOCK && thread->heap->config.verify) {
+    thread->resume_offset = (uintptr_t)thread->hole.cursor % BLOCK_SIZE;
+  }
   if (thread->block != NO_BLOCK) close_hole(thread);
   thread->block = NO_BLOCK;
   thread->hole = (Span){0};
@@ -142,6 +159,7 @@ static char *allocate_within_limit(const Request *request) {
 
 static char *collect_and_retry(const Request *request, wgc_collection collection) {
   gc_collect(request->thread->heap, collection);
+  request->thread->resume_offset = 0; // every byte counts now
   return allocate_within_limit(request);
 }
 

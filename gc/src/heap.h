@@ -32,6 +32,7 @@ typedef struct wgc_thread {
   Span hole;      // the cursor's hole; `cursor` here is how far `allocated_bytes` has counted
   uint32_t reserve[RESERVE_CAPACITY]; // blocks taken in one go, so that the lock stays quiet
   uint32_t reserve_next, reserve_count;
+  uint32_t resume_offset;   // in its next block; see skip_vacated_bytes
   uint32_t refills;         // a thread that may soon detach takes few blocks at a time
   uint64_t allocated_bytes; // atomic: any thread may read it
   uint64_t stress_deadline; // the value of `allocated_bytes` at which to collect

@@ -121,6 +121,7 @@ static void *bump(wgc_native *chunk, size_t size) {
 
 static void *allocate_in_new_chunk(wgc_mutator *mutator, char *owner, size_t size, size_t bytes) {
   wgc_heap *heap = mutator->thread->heap;
+  if (bytes > heap->config.max_bytes) return NULL;
   wgc_collect_if_due(mutator);
   char *memory = calloc(1, bytes);
   if (!memory) {

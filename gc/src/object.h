@@ -21,6 +21,9 @@ enum {
 
 #define POISON_WORD (0x0101010101010101ULL * WGC_POISON_BYTE)
 
+// A gap that ends sooner than its hole has its length in the low half of the word.
+static inline uint32_t gc_gap_length(const char *gap) { return (uint32_t) * (const wgc_word *)gap; }
+
 // A traced word. The client may have stored it as any type of pointer.
 typedef char *__attribute__((may_alias)) Slot;
 
@@ -46,7 +49,7 @@ static inline size_t gc_object_size(const wgc_kind *kind, const char *object) {
   return kind->placement == WGC_MOVABLE ? gc_movable_size(kind, object) : gc_unmoving_size(object);
 }
 
-static inline bool gc_is_gap(const char *place) { return *(const wgc_word *)place == HEADER_GAP; }
+static inline bool gc_is_gap(const char *place) { return wgc_kind_of(place) == UINT32_MAX; }
 
 // Its user embeds it as a first member, and sets the one function that the client may call.
 struct wgc_visitor {

@@ -33,7 +33,8 @@ void gc_index_young_objects(wgc_heap *heap, size_t offset) {
     if (lines[position / LINE_SIZE]) {
       position += LINE_SIZE;
     } else if (gc_is_gap(start + position)) {
-      position = end_of_hole(lines, position);
+      size_t length = gc_gap_length(start + position);
+      position = length > 0 ? position + length : end_of_hole(lines, position);
     } else {
       gc_set_mark(space, gc_block_offset(index) + position);
       position += checked_size_of(heap, start + position);

@@ -65,6 +65,7 @@ typedef enum {
   MECHANISM_PARKED_STACKS,
   MECHANISM_FAKE_STACK,
   MECHANISM_STACK_PROBE,
+  MECHANISM_FUNNEL,
   MECHANISM_RECORD_BIT,
   MECHANISM_REKEY,
   MECHANISM_TRACE_VALUES,
@@ -78,6 +79,8 @@ typedef enum {
 #ifdef WGC_WITNESS
 extern Mechanism gc_disabled_mechanism;
 #define GC_ENABLED(mechanism) (gc_disabled_mechanism != (mechanism))
+#elif defined(WGC_WITHOUT) // to count what a mechanism costs
+#define GC_ENABLED(mechanism) ((mechanism) != WGC_WITHOUT)
 #else
 #define GC_ENABLED(mechanism) true
 #endif

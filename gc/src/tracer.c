@@ -38,9 +38,11 @@ WGC_COLD static void relocate_owner(Tracer *tracer, char *from) {
 
 // The relocation funnel: every move ends here, once the object has been copied.
 WGC_INLINE void relocate(Tracer *tracer, char *from, char *to) {
-  uint64_t header = *(wgc_word *)from;
-  GC_ASSERT(*(wgc_word *)to == header, "a move copies the header");
-  if (WGC_UNLIKELY(header & HEADER_HAS_RECORD)) relocate_owner(tracer, from);
+  if (GC_ENABLED(MECHANISM_FUNNEL)) {
+    uint64_t header = *(wgc_word *)from;
+    GC_ASSERT(*(wgc_word *)to == header, "a move copies the header");
+    if (WGC_UNLIKELY(header & HEADER_HAS_RECORD)) relocate_owner(tracer, from);
+  }
   *(wgc_word *)from = (uintptr_t)to | HEADER_FORWARDED;
   tracer->relocations++;
 }

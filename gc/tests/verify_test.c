@@ -24,9 +24,9 @@ static void skip_the_card(void) {
 }
 
 static void skip_the_barrier_of_a_traced_kind(void) {
-  roots[0] = new_object(KIND_TRACED, 5000);
+  for (size_t i = 0; i < 100; i++) roots[i] = new_object(KIND_TRACED, 20);
   collect(WGC_MINOR);
-  ((Array *)roots[0])->items[3 * 17] = new_object(KIND_UNMOVING, 1);
+  ((Array *)roots[50])->items[3 * 17] = new_object(KIND_UNMOVING, 1);
   collect(WGC_MINOR);
 }
 
@@ -119,6 +119,32 @@ static void the_place_that_hid_a_reference_is_named(void **state) {
   expect_report(use_an_untraced_field, "root 1 ", "an untraced reference: field 2 of `Node`");
 }
 
+NOINLINE static void keep_a_secret(void **secret, size_t garbage) {
+  make_garbage(garbage * sizeof(Node));
+  *secret = new_node(NULL, NULL, 0);
+}
+
+static size_t garbage_count;
+
+// With a collection at each allocation, the lowest free address is the one that was just vacated.
+static void reuse_a_stale_address_at_once(void) {
+  static void *secret;
+  keep_a_secret(&secret, garbage_count);
+  collect(WGC_MINOR);
+  roots[0] = new_node(NULL, NULL, 0);
+  ((Node *)roots[0])->left = secret;
+  collect(WGC_MINOR);
+}
+
+static void a_new_object_does_not_mask_a_stale_address(void **state) {
+  (void)state;
+  for (garbage_count = 0; garbage_count < 8; garbage_count++) {
+    wgc_config config = {.stress_bytes = 1, .verify = true};
+    ChildResult result = run_in_child(config, reuse_a_stale_address_at_once);
+    assert_output_has(&result, "a stale address");
+  }
+}
+
 static void write_a_bad_kind(void) {
   fill_roots();
   collect(WGC_MINOR);
@@ -144,6 +170,7 @@ int main(void) {
       cmocka_unit_test(a_missed_barrier_is_named),
       cmocka_unit_test(a_stale_address_is_named),
       cmocka_unit_test(the_place_that_hid_a_reference_is_named),
+      cmocka_unit_test(a_new_object_does_not_mask_a_stale_address),
       cmocka_unit_test(a_damaged_header_is_named),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
