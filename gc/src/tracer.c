@@ -31,18 +31,17 @@ WGC_INLINE void copy_object(char *to, const char *from, size_t size) {
   }
 }
 
-WGC_COLD static void relocate_owner(Tracer *tracer, char *from) {
+WGC_COLD GC_NOINLINE static void relocate_owner(Tracer *tracer, char *from, const char *to) {
+  GC_ASSERT(*(const wgc_word *)to == *(wgc_word *)from, "a move copies the header");
   tracer->relocations_slow++;
   gc_vector_push(&tracer->moved_owners, from);
 }
 
-// The relocation funnel: every move ends here, once the object has been copied.
+// The relocation funnel: every move ends here, once the object has been copied. One comparison
+// fails both for the owner of a record and for a header that was not copied.
 WGC_INLINE void relocate(Tracer *tracer, char *from, char *to) {
-  if (GC_ENABLED(MECHANISM_FUNNEL)) {
-    uint64_t header = *(wgc_word *)from;
-    GC_ASSERT(*(wgc_word *)to == header, "a move copies the header");
-    if (WGC_UNLIKELY(header & HEADER_HAS_RECORD)) relocate_owner(tracer, from);
-  }
+  bool is_plain = (*(wgc_word *)to & ~(uint64_t)HEADER_HAS_RECORD) == *(wgc_word *)from;
+  if (WGC_UNLIKELY(!is_plain) && GC_ENABLED(MECHANISM_FUNNEL)) relocate_owner(tracer, from, to);
   *(wgc_word *)from = (uintptr_t)to | HEADER_FORWARDED;
   tracer->relocations++;
 }

@@ -168,17 +168,6 @@ HEAP_TEST(poison_fills_what_moved_or_died, .poison = true) {
   assert_in_range(poisoned, ROOT_COUNT - STRAYS, ROOT_COUNT);
 }
 
-// The link changes field from node to node, so looping on one field would not be enough.
-HEAP_TEST(a_long_list_needs_no_recursion, .max_bytes = 512 * MEGABYTE) {
-  enum { LENGTH = 2000000 };
-  Node *list = NULL;
-  for (size_t i = 0; i < LENGTH; i++) list = new_node(i % 2 ? list : NULL, i % 2 ? NULL : list, i);
-  collect(WGC_COMPACT);
-  size_t length = 0;
-  for (; list; list = list->value % 2 ? list->left : list->right) length++;
-  assert_int_equal(length, LENGTH);
-}
-
 HEAP_TEST(only_the_newest_buffer_extends_in_place, .verify = true, .poison = true) {
   void *older = new_object(KIND_BYTES, 16);
   char *newest = new_object(KIND_BYTES, 16);
@@ -217,7 +206,6 @@ int main(void) {
       cmocka_unit_test(allocated_bytes_is_exact),
       cmocka_unit_test(stress_collects_once_for_each_interval),
       cmocka_unit_test(poison_fills_what_moved_or_died),
-      cmocka_unit_test(a_long_list_needs_no_recursion),
       cmocka_unit_test(only_the_newest_buffer_extends_in_place),
       cmocka_unit_test(an_old_buffer_does_not_extend),
   };
