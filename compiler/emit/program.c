@@ -40,15 +40,26 @@ static void emit_initialiser(Emitter *emitter, const IrFunction *constant) {
   text_add(emitter->out, "\n");
 }
 
+// The references of one sort are stored in the order of their leaves.
+static const char *name_fields(Emitter *emitter, const IrLayout *layout) {
+  Text names = {.arena = emitter->arena};
+  for (IrType type = IR_CELL; layout->leaf_names && ir_is_reference(type); type++) {
+    VEC_EACH (i, layout->leaves) {
+      if (layout->leaves.items[i] == type) text_format(&names, "%s,", layout->leaf_names[i] ?: "");
+    }
+  }
+  return names.length ? emit_string(emitter, text_string(&names)) : "0";
+}
+
 static void emit_kinds(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "static const wy_kind kinds[] =");
   VEC_EACH (i, program->layouts) {
     const IrLayout *layout = program->layouts.items[i];
-    emit_line(emitter, "{%s, %u, %u, %u, %u, %s, %s},", emit_string(emitter, layout->name),
+    emit_line(emitter, "{%s, %u, %u, %u, %u, %s, %s, %s},", emit_string(emitter, layout->name),
               ir_layout_size(layout), ir_layout_count(layout, IR_CELL),
               ir_layout_count(layout, IR_BUFFER), ir_layout_count(layout, IR_OBJECT),
               layout->form == LAYOUT_BUFFER ? "true" : "false",
-              layout->form == LAYOUT_OBJECT ? "true" : "false");
+              layout->form == LAYOUT_OBJECT ? "true" : "false", name_fields(emitter, layout));
   }
   emitter->indent--;
   emit_line(emitter, "};\n");
@@ -111,7 +122,8 @@ static void emit_actor_types(Emitter *emitter, const IrProgram *program) {
     const IrLayout *layout = program->actors.items[i]->layout;
     uint32_t references = ir_layout_count(layout, IR_CELL) + ir_layout_count(layout, IR_BUFFER) +
                           ir_layout_count(layout, IR_OBJECT);
-    emit_line(emitter, "{%u, %u, entries_e%u},", ir_layout_size(layout), references, i);
+    emit_line(emitter, "{%u, %u, entries_e%u, %u},", ir_layout_size(layout), references, i,
+              layout->kind);
   }
   emitter->indent--;
   emit_line(emitter, "};\n");

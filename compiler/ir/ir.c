@@ -9,7 +9,7 @@ IrProgram *ir_program_new(Arena *arena) {
   program->action_runner = -1;
   // The runtime knows the first kind as the buffer of bytes.
   IrType byte = IR_U8;
-  ir_buffer_layout(program, (IrTypes){&byte, 1, 0});
+  ir_buffer_layout(program, "String or Array[U8]", (IrTypes){&byte, 1, 0});
   return program;
 }
 

@@ -61,9 +61,10 @@ typedef struct {
 // Where the leaves of a heap object, or of one element of a buffer, are stored.
 typedef struct {
   IrLayoutForm form;
-  uint32_t kind; // its number in object headers
-  const char *name;
+  uint32_t kind;    // its number in object headers
+  const char *name; // the program's own, for a snapshot of the heap
   IrTypes leaves;
+  const char **leaf_names; // of the field that each belongs to, where that has one; may be null
   uint32_t *offsets;
   uint32_t end;               // of the bytes in use
   bool is_callable;           // a closure or a trait object
@@ -289,7 +290,7 @@ typedef struct {
   VEC(IrActor *) actors;
   uint32_t class_field_count;
   bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column
-  Table constants, sites, buffer_layouts;
+  Table constants, sites;
 } IrProgram;
 
 IrProgram *ir_program_new(Arena *arena);
@@ -309,7 +310,7 @@ IrValue *ir_site_value(IrProgram *program, IrSite *site);
 
 IrLayout *ir_layout_new(IrProgram *program, IrLayoutForm form, const char *name);
 void ir_layout_place(IrProgram *program, IrLayout *layout, IrTypes leaves);
-IrLayout *ir_buffer_layout(IrProgram *program, IrTypes leaves);
+IrLayout *ir_buffer_layout(IrProgram *program, const char *name, IrTypes leaves);
 // Of the whole object, or of one element.
 uint32_t ir_layout_size(const IrLayout *layout);
 uint32_t ir_layout_count(const IrLayout *layout, IrType type);

@@ -51,14 +51,9 @@ void ir_layout_place(IrProgram *program, IrLayout *layout, IrTypes leaves) {
   }
 }
 
-IrLayout *ir_buffer_layout(IrProgram *program, IrTypes leaves) {
-  const void *key = leaves.count ? (const void *)leaves.items : "";
-  size_t key_size = leaves.count * sizeof(IrType);
-  IrLayout *layout = table_get(&program->buffer_layouts, key, key_size);
-  if (layout) return layout;
-  layout = ir_layout_new(program, LAYOUT_BUFFER, "buffer");
+IrLayout *ir_buffer_layout(IrProgram *program, const char *name, IrTypes leaves) {
+  IrLayout *layout = ir_layout_new(program, LAYOUT_BUFFER, name);
   ir_layout_place(program, layout, leaves);
-  table_put(program->arena, &program->buffer_layouts, key, key_size, layout);
   return layout;
 }
 

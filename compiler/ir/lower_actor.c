@@ -104,7 +104,7 @@ static const SpawnedActor *spawned_actor(Lowerer *lowerer, MonoType *type) {
   IrActor *actor = ARENA_NEW(lowering->arena, IrActor);
   *actor = (IrActor){.index = lowerer->ir->actors.count,
                      .layout = mono_payload(lowerer->mono, type, 0)->layout};
-  actor->name = lower_type_text(lowering, type);
+  actor->name = actor->layout->name;
   VEC_PUSH(lowering->arena, &lowerer->ir->actors, actor);
   spawned = arena_copy(lowering->arena, &(SpawnedActor){type, actor}, sizeof *spawned);
   VEC_PUSH(lowering->arena, &lowering->actors, spawned);

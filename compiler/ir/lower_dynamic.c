@@ -94,9 +94,9 @@ IrValues lower_closure(Lowerer *lowerer, const Expr *expr) {
   ir_values_append(lowerer->arena, &captures, olds.leaves);
   IrTypes leaves = {0};
   VEC_EACH (i, captures) VEC_PUSH(lowerer->arena, &leaves, captures.items[i]->type);
-  IrLayout *layout = callable_layout(lowering, "closure", leaves);
-
   const char *name = arena_format(lowerer->arena, "closure in %s", lowerer->builder.function->name);
+  IrLayout *layout = callable_layout(lowering, name, leaves);
+
   IrFunction *entry =
       declare_entry(lowering, name, ir_site(lowerer->ir, expr->span, name, NULL), type);
   add_case(lowering, lower_closure_dispatcher(lowering, type), layout, entry);
@@ -161,7 +161,7 @@ static void hold(Lowering *lowering, ObjectType *object, MonoType *type) {
 IrLayout *lower_box_layout(Lowering *lowering, MonoType *type) {
   IrLayout *layout = table_get_pointer(&lowering->box_layouts, type);
   if (layout) return layout;
-  const char *name = type->decl ? type->decl->name : "tuple";
+  const char *name = mono_name(&lowering->mono, type);
   layout = callable_layout(lowering, name, mono_shape(&lowering->mono, type)->leaves);
   table_put_pointer(lowering->arena, &lowering->box_layouts, type, layout);
   return layout;

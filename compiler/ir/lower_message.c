@@ -64,13 +64,6 @@ static void describe(Describer *describer, MonoType *type, const Capabilities *c
   describe_parts(describer, type, capabilities, has_kind && is_mixed);
 }
 
-const char *lower_type_text(Lowering *lowering, MonoType *type) {
-  Describer describer = {
-      &lowering->mono, {.arena = lowering->arena}, {.arena = lowering->arena}, {0}};
-  describe(&describer, type, NULL, false);
-  return text_string(&describer.text);
-}
-
 // The variants of an enum share their leaves, so one `iso` position has all of it copied.
 static void add_traces(Describer *describer, MonoType *type, const Capabilities *capabilities) {
   Arena *arena = describer->text.arena;

@@ -15,7 +15,6 @@ typedef struct {
 
 MessageShape lower_message_shape(Lowering *lowering, const char *name, MonoTypes types,
                                  Capabilities *const *capabilities);
-const char *lower_type_text(Lowering *lowering, MonoType *type);
 // Gives the address of the payload.
 IrValue *lower_write_message(Lowerer *lowerer, const MessageShape *shape, IrValues leaves);
 IrValues lower_read_message(Lowerer *lowerer, const MessageShape *shape, IrValue *payload);

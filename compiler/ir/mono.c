@@ -1,6 +1,7 @@
 // mono.c: substitutes type arguments, and interns the types that result.
 #include "ir/mono.h"
 #include "base/invariant.h"
+#include "base/text.h"
 #include <string.h>
 
 static MonoType *intern(Mono *mono, MonoType type) {
@@ -59,6 +60,33 @@ MonoType *mono_named(Mono *mono, TypeDecl *decl, MonoTypes arguments) {
 
 MonoType *mono_scalar(Mono *mono, ScalarKind scalar) {
   return mono_named(mono, mono->program->scalars[scalar], MONO_NO_TYPES);
+}
+
+// A type that shares its parts may have a text that is exponential in their number.
+static void add_name(Text *text, const MonoType *type) {
+  enum { LONGEST_NAME = 200 };
+  bool is_named = type->kind == TYPE_NAMED;
+  if (type->kind == TYPE_NEVER || text->length > LONGEST_NAME) {
+    text_add(text, type->kind == TYPE_NEVER ? "Never" : "...");
+    return;
+  }
+  if (is_named) text_add(text, type->decl->name);
+  if (is_named && type->arguments.count == 0) return;
+  text_add(text, is_named ? "[" : type->kind == TYPE_FUNCTION ? "fn(" : "(");
+  VEC_EACH (i, type->arguments) {
+    text_add(text, i ? ", " : "");
+    add_name(text, type->arguments.items[i]);
+  }
+  text_add(text, is_named ? "]" : ")");
+  if (!type->result || (type->result->kind == TYPE_TUPLE && !type->result->arguments.count)) return;
+  text_add(text, " -> ");
+  add_name(text, type->result);
+}
+
+const char *mono_name(const Mono *mono, const MonoType *type) {
+  Text text = {.arena = mono->ir->arena};
+  add_name(&text, type);
+  return text_string(&text);
 }
 
 TypeDecl *mono_prelude_decl(const Mono *mono, const char *name) {

@@ -22,6 +22,7 @@ struct MonoType {
   MonoType *result;
   uint64_t inouts;
   Shape *shape;
+  IrLayout *elements; // of an array of this type
 };
 
 typedef struct {
@@ -43,6 +44,8 @@ TypeDecl *mono_prelude_decl(const Mono *mono, const char *name);
 const Function *mono_prelude_function(const Mono *mono, const char *name);
 MonoType *mono_prelude_type(Mono *mono, const char *name);
 bool mono_is_prelude(const Mono *mono, const MonoType *type, const char *name);
+// As a program would write it, but cut short if it is very long.
+const char *mono_name(const Mono *mono, const MonoType *type);
 bool mono_is_sendable(Mono *mono, MonoType *type);
 static inline bool mono_is(const MonoType *type, DeclKind kind) {
   return type->decl && type->decl->kind == kind;

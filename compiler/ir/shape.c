@@ -120,8 +120,9 @@ static void shape_boxed(Mono *mono, MonoType *type, Shape *shape) {
   VEC_PUSH(mono->ir->arena, &shape->leaves, IR_CELL);
   variants->first_kind = mono->ir->layouts.count;
   VEC_EACH (i, type->decl->variants) {
-    const Variant *variant = &type->decl->variants.items[i];
-    shape->payloads[i].layout = ir_layout_new(mono->ir, LAYOUT_CELL, variant->name);
+    const char *name = arena_format(mono->ir->arena, "%s.%s", mono_name(mono, type),
+                                    type->decl->variants.items[i].name);
+    shape->payloads[i].layout = ir_layout_new(mono->ir, LAYOUT_CELL, name);
     if (mono_is_immediate(mono, type, i)) {
       variants->immediate_count++;
       variants->some_immediate = i;
@@ -164,7 +165,7 @@ static void shape_named(Mono *mono, MonoType *type, Shape *shape) {
     VEC_PUSH(arena, &shape->leaves, IR_OBJECT);
     shape->kind = SHAPE_CLASS;
     shape->niche = 0;
-    shape->payloads->layout = ir_layout_new(mono->ir, LAYOUT_OBJECT, type->decl->name);
+    shape->payloads->layout = ir_layout_new(mono->ir, LAYOUT_OBJECT, mono_name(mono, type));
     return;
   }
 }
@@ -195,15 +196,30 @@ static void name_class_fields(Mono *mono, const MonoType *type, const Payload *p
   payload->layout->leaf_fields = leaf_fields;
 }
 
+static void name_leaves(Arena *arena, const Variant *variant, const Payload *payload) {
+  const char **names = ARENA_ARRAY(arena, const char *, payload->leaves.count);
+  VEC_EACH (i, variant->fields) {
+    const Field *field = &variant->fields.items[i];
+    for (uint32_t leaf = payload->field_starts[i]; leaf < payload->field_starts[i + 1]; leaf++) {
+      names[leaf] = field->is_private ? NULL : field->name;
+    }
+  }
+  payload->layout->leaf_names = names;
+}
+
 const Payload *mono_payload(Mono *mono, MonoType *type, uint32_t variant) {
   Payload *payload = &mono_shape(mono, type)->payloads[variant];
   if (payload->field_starts) return payload;
   fill_payload(mono, type, variant, payload);
   ir_layout_place(mono->ir, payload->layout, payload->leaves);
+  name_leaves(mono->ir->arena, &type->decl->variants.items[variant], payload);
   if (mono_is(type, DECL_CLASS)) name_class_fields(mono, type, payload);
   return payload;
 }
 
 IrLayout *mono_elements(Mono *mono, MonoType *element) {
-  return ir_buffer_layout(mono->ir, mono_shape(mono, element)->leaves);
+  if (element == mono_scalar(mono, SCALAR_U8)) return mono->ir->layouts.items[WY_BYTES_KIND];
+  if (element->elements) return element->elements;
+  const char *name = arena_format(mono->ir->arena, "Array[%s]", mono_name(mono, element));
+  return element->elements = ir_buffer_layout(mono->ir, name, mono_shape(mono, element)->leaves);
 }

@@ -33,6 +33,7 @@ typedef struct {
   uint32_t buffers; // cells, then buffers, then class objects
   uint32_t objects;
   bool is_buffer, is_class;
+  const char *fields; // null, or the name of each reference's field, or nothing, before a comma
 } wy_kind;
 
 // A place in the source. Site 0 is nowhere.
@@ -66,6 +67,7 @@ typedef struct {
 typedef struct {
   uint32_t size, references;
   const wy_entry *entries;
+  uint32_t kind; // which names it and its fields
 } wy_actor_type;
 
 typedef struct {
