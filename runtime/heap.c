@@ -1,4 +1,5 @@
 #include "heap.h"
+#include "actors/finalizers.h"
 #include "actors/home.h"
 #include "actors/housekeeping.h"
 #include "panic.h"
@@ -59,7 +60,8 @@ bool wy_heap_create(void) {
                                                   .poison = settings->poison,
                                                   .out_of_memory = out_of_memory,
                                                   .request_poll = request_poll,
-                                                  .report_foreign = wy_home_report_foreign});
+                                                  .report_foreign = wy_home_report_foreign,
+                                                  .finalizers_due = wy_finalizers_announce});
   free(kinds);
   if (!wy_process.heap) return false;
   wy_process.map = wgc_map_of(wy_process.heap);

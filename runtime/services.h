@@ -41,4 +41,17 @@ wy_ref wy_due_promise(void);
 void wy_check_invariants(void);
 wy_ref wy_watch(wy_ref actor);
 
+// A class object is one reference too, and `None` of one is null. None of these is a safepoint.
+void wy_weak_set(wy_ref weak, wy_ref target);
+wy_ref wy_weak_get(wy_ref weak);
+// The address of the table that belongs to `holder`, which the other four take.
+int64_t wy_table_of(wy_ref holder);
+void wy_table_put(int64_t table, wy_ref key, wy_ref entry);
+wy_ref wy_table_get(int64_t table, wy_ref key);
+void wy_table_remove(int64_t table, wy_ref key);
+int64_t wy_table_count(int64_t table);
+// Once `object` has died, wy_due_finalizer gives `finalizer`, and the closure `runner` gets a turn.
+void wy_on_collect(wy_ref object, wy_ref finalizer, wy_ref runner);
+wy_ref wy_due_finalizer(void);
+
 #endif

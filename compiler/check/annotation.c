@@ -315,7 +315,8 @@ Type *annotation_resolve(Checker *checker, const TypeScope *scope, const AstType
   Type *type = within_limit(checker, resolve_any(checker, scope, written), written->span);
   const KnownDecls *known = &checker->known;
   bool is_only_a_bound = types_is(type, known->send) || types_is(type, known->integer) ||
-                         types_is(type, known->floating) || types_is(type, known->iterable);
+                         types_is(type, known->floating) || types_is(type, known->iterable) ||
+                         types_is(type, known->class_bound);
   if (!is_only_a_bound) return type;
   Diag *diag = diag_error(checker->diags, written->span, "`%s` can only be a bound, not a type",
                           type->decl->name);

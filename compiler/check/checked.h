@@ -181,6 +181,8 @@ struct Function {
   Expr *body;         // null for an intrinsic, a native, and a trait method with no default
   const char *symbol; // native
   bool is_impure;     // `@impure`: a native or an intrinsic that does input or output
+  bool ties_to_heap;  // `@ties`: it makes a link between objects that no message could carry
+  bool runs_actions;  // `@reenters`: it gives an action that was left for later, to be run now
   bool is_total;      // `@total`: library code that does not itself panic
   bool is_inplace;    // `@inplace`
   bool is_inline;     // `@inline`: always inlined, so that its result may borrow from an argument
@@ -438,6 +440,7 @@ typedef struct {
   TypeDecl *scalars[SCALAR_CHAR + 1];
   Table prelude_types;     // name -> TypeDecl, private ones too
   Table prelude_functions; // name -> Function, for top-level functions, private ones too
+  Table action_points;     // the set of spans whose code may run actions that were left for later
 } Program;
 
 #endif

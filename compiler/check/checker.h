@@ -140,7 +140,7 @@ struct FunctionInfo {
 // The declarations that the language's own syntax refers to.
 typedef struct {
   TypeDecl *array, *is, *string, *option, *result, *big_int, *error, *format;
-  TypeDecl *promise, *tag, *actor;
+  TypeDecl *promise, *tag, *actor, *class_bound, *weak_map;
   TypeDecl *range, *range_inclusive, *range_from;
   TypeDecl *eq, *ord, *hash, *show, *render, *send, *integer, *floating;
   TypeDecl *iterator, *iterable, *index, *index_mut, *keyed;

@@ -188,6 +188,11 @@ static void read_header(Checker *checker, MemberBlock *block) {
       diag_hint(diag, "name `%s` where `%s` is declared", trait->decl->name, decl->name);
       trait = NULL;
     }
+    if (trait && trait->decl == checker->known.class_bound) {
+      Diag *diag = diag_error(checker->diags, named->span, "`Class` can only be a bound");
+      diag_hint(diag, "every class has it already, and no other type can");
+      trait = NULL;
+    }
     if (trait && actors_admit_trait(checker, decl, trait->decl, named->span)) {
       VEC_PUSH(checker->arena, &block->traits, (Bound){block->scope.self, trait, named->span});
     }

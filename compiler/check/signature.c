@@ -62,6 +62,10 @@ static bool read_library_attribute(Function *function, const AstAttribute *attri
     function->kind = FUNCTION_INTRINSIC;
   } else if (is_named(attribute, "impure")) {
     function->is_impure = true;
+  } else if (is_named(attribute, "ties")) {
+    function->ties_to_heap = true;
+  } else if (is_named(attribute, "reenters")) {
+    function->runs_actions = true;
   } else if (is_named(attribute, "total")) {
     function->is_total = true;
   } else if (is_named(attribute, "private")) {

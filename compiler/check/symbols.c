@@ -116,6 +116,8 @@ static bool find_known_decls(Checker *checker) {
       {"Promise", &known->promise},
       {"Tag", &known->tag},
       {"Actor", &known->actor},
+      {"Class", &known->class_bound},
+      {"WeakMap", &known->weak_map},
       {"Range", &known->range},
       {"RangeInclusive", &known->range_inclusive},
       {"RangeFrom", &known->range_from},

@@ -278,6 +278,7 @@ static bool meet_named(Search *search, Goal goal) {
   const TypeDecl *decl = goal.subject->decl;
   TypeDecl *trait = goal.trait->decl;
   if (traits_is_built_in(checker, goal.subject, trait)) return meet_built_in(search, goal);
+  if (trait == checker->known.class_bound) return decl->kind == DECL_CLASS && !decl->is_actor;
   if (decl->is_actor && traits_comes_with_actors(checker, trait)) return true;
   if (decl->kind == DECL_TRAIT) {
     Type *inherited = traits_of_object(checker, goal.subject, trait);
@@ -376,6 +377,7 @@ static const char *describe_lack(Checker *checker, Type *subject, Type *trait) {
   }
   if (decl == known->send) return arena_format(arena, "%s is not sendable (`Send`)", shown);
   if (decl == known->actor) return arena_format(arena, "%s is not an actor", shown);
+  if (decl == known->class_bound) return arena_format(arena, "%s is not a class", shown);
   if (decl == known->integer) return arena_format(arena, "%s is not an integer type", shown);
   if (decl == known->floating) return arena_format(arena, "%s is not a float type", shown);
   if (decl == known->iterable) {
@@ -425,6 +427,10 @@ static void hint_for_named(Checker *checker, Diag *diag, Type *subject, Type *wa
   }
 }
 
+static bool is_open_to_bounds(const Type *type) {
+  return type->kind == TYPE_PARAMETER && strcmp(type->name, "Self") != 0;
+}
+
 static void add_hint(const Search *search, Diag *diag, Goal goal) {
   Checker *checker = search->checker;
   const KnownDecls *known = &checker->known;
@@ -433,11 +439,15 @@ static void add_hint(const Search *search, Diag *diag, Goal goal) {
   if (trait == known->actor) {
     diag_hint(diag, goal.subject->kind == TYPE_PARAMETER ? "give it an actor trait as a bound"
                                                          : "give the reference that `spawn` made");
-  } else if (goal.subject->kind == TYPE_PARAMETER && strcmp(goal.subject->name, "Self") == 0) {
-    diag_hint(diag, "make `%s` a supertrait of this trait", trait->name);
-  } else if (goal.subject->kind == TYPE_PARAMETER) {
+  } else if (trait == known->class_bound && !is_open_to_bounds(goal.subject)) {
+    diag_hint(diag, types_is_actor(goal.subject)
+                        ? "an actor lies in no heap; `runtime.watch` tells when one fails"
+                        : "only a class object has a life of its own, so keep the value in one");
+  } else if (is_open_to_bounds(goal.subject)) {
     diag_hint(diag, "add the bound `%s: %s`", goal.subject->name,
               types_show(checker->arena, goal.trait));
+  } else if (goal.subject->kind == TYPE_PARAMETER) {
+    diag_hint(diag, "make `%s` a supertrait of this trait", trait->name);
   } else if (goal.subject->kind == TYPE_FUNCTION && traits_is_derived(checker, trait)) {
     diag_hint(diag, trait == known->send ? "only a `pure fn` is sendable"
                                          : "a function cannot be compared, hashed or printed");

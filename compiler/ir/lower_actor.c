@@ -307,6 +307,6 @@ bool lower_complete_actors(Lowering *lowering) {
         add_entry(lowering, spawned, send);
     }
   }
-  if (lowering->uses_promises && lowering->ir->action_runner < 0) add_action_runner(lowering);
+  if (lowering->leaves_actions && lowering->ir->action_runner < 0) add_action_runner(lowering);
   return lowering->ir->handlers.count > before;
 }

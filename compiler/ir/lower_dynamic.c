@@ -161,7 +161,7 @@ static void hold(Lowering *lowering, ObjectType *object, MonoType *type) {
 IrLayout *lower_box_layout(Lowering *lowering, MonoType *type) {
   IrLayout *layout = table_get_pointer(&lowering->box_layouts, type);
   if (layout) return layout;
-  const char *name = mono_name(&lowering->mono, type);
+  const char *name = arena_format(lowering->arena, "boxed %s", mono_name(&lowering->mono, type));
   layout = callable_layout(lowering, name, mono_shape(&lowering->mono, type)->leaves);
   table_put_pointer(lowering->arena, &lowering->box_layouts, type, layout);
   return layout;

@@ -339,6 +339,7 @@ IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type
     MonoType *type = signature.parameters.items[i].type;
     IrValues leaves =
         ir_values_copy(lowerer->arena, lower_shift(&arguments, lower_leaf_count(lowerer, type)));
+    lowerer->lowering->leaves_actions |= type->kind == TYPE_FUNCTION;
     if (signature.parameters.items[i].is_inout) {
       ASSERT(mono_is(type, DECL_ARRAY), "only an array is passed `inout` to a native");
       lower_shift(&arguments, 1);

@@ -158,7 +158,6 @@ IrValues lower_read_message(Lowerer *lowerer, const MessageShape *shape, IrValue
 }
 
 static MessageShape promise_shape(Lowerer *lowerer, MonoType *type) {
-  lowerer->lowering->uses_promises = true;
   return lower_message_shape(lowerer->lowering, "value", MONO_TYPES(type),
                              (Capabilities *[]){NULL});
 }

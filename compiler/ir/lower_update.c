@@ -68,6 +68,12 @@ static bool may_lead_to_object(const Update *update, const Type *type) {
   return !update->root && !mono_is_sendable(lowerer->mono, lower_type(lowerer, type));
 }
 
+// Or else through an action that was left for later, which `await` and `runtime.collect` run.
+static bool may_run_actions(const Update *update, const Expr *expr) {
+  const Table *points = &update->lowerer->mono->program->action_points;
+  return !update->root && table_get(points, &expr->span, sizeof expr->span);
+}
+
 static bool may_show_place(const Update *update, const Local *local) {
   return local == update->root || may_lead_to_object(update, local->type);
 }
@@ -86,6 +92,7 @@ static void refuse(void *context, Expr *changed_place) {
 
 static void check_part(void *context, Expr *expr) {
   Update *update = context;
+  if (may_run_actions(update, expr)) update->is_safe = false;
   if (expr == update->read) {
     if (expr->kind == EXPR_INDEX && expr->index.default_value)
       check_part(update, expr->index.default_value);

@@ -43,7 +43,7 @@ typedef struct {
   Table selectors, known_sends, known_actors, tag_converters;
   VEC(Send *) sends;
   VEC(SpawnedActor *) actors;
-  bool uses_promises;
+  bool leaves_actions; // the runtime may be handed a closure, to run as a later turn
 } Lowering;
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "actors/actor.h"
+#include "actors/finalizers.h"
 #include "actors/home.h"
 #include "actors/promise.h"
 #include "pool.h"
@@ -37,8 +38,11 @@ wy_actor *wy_actor_new(const wy_actor_type *type) {
 void wy_actor_park(wy_actor *actor) {
   do {
     if (wy_node_count(&actor->node) == 0 && wy_mailbox_is_empty(&actor->mailbox)) {
-      wy_node_destroy(&actor->node);
-      return;
+      if (!wy_finalizers_need_last_turn(actor)) {
+        wy_node_destroy(&actor->node);
+        return;
+      }
+      wy_finalizers_post_last_turn(actor);
     }
     if (!wy_mailbox_park(&actor->mailbox)) {
       wy_pool_schedule(actor);
@@ -74,6 +78,7 @@ void wy_actor_empty(wy_actor *actor) {
   wy_extras *extras = actor->extras;
   if (!extras) return;
   visit_watches(extras, wy_node_release_edge, NULL);
+  if (extras->finalizers) wy_finalizers_free(extras->finalizers);
   free((void *)extras->watches.items);
   free((void *)extras->actions.items);
   *extras = (wy_extras){.cause = extras->cause};

@@ -8,6 +8,7 @@ typedef struct wy_actor wy_actor;
 typedef struct wy_home wy_home;
 typedef struct wy_worker wy_worker;
 typedef struct wy_landing wy_landing;
+typedef struct wy_finalizers wy_finalizers;
 
 // What few actors need.
 typedef struct {
@@ -15,7 +16,8 @@ typedef struct {
   uint32_t first_free;     // one more than its place, or zero
   uint32_t invariants;     // one more than the number of the entry that checks them, or zero
   WY_LIST(wy_promise *) watches;
-  char *cause; // of its end, if it has failed or was found to be unreachable
+  wy_finalizers *finalizers; // once it has called `on_collect`
+  char *cause;               // of its end, if it has failed or was found to be unreachable
 } wy_extras;
 
 struct wy_actor {

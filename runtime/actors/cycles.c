@@ -3,6 +3,7 @@
 // counts then came wholly from its own edges was unreachable, and so it stays.
 #include "actors/cycles.h"
 #include "actors/actor.h"
+#include "actors/finalizers.h"
 #include "actors/promise.h"
 #include "landing.h"
 #include <string.h>
@@ -17,7 +18,7 @@ typedef struct {
   wy_node *node;
   size_t first_edge, end_edge;
   uint64_t count, explained;
-  bool is_reachable;
+  bool needs_last_turn, is_reachable;
 } candidate;
 
 typedef struct {
@@ -31,16 +32,19 @@ static void add_edge(wy_node *node, uint64_t weight, void *context) {
   WY_PUSH(&state->edges, (edge){node, weight});
 }
 
-static bool read_actor(search *state, wy_actor *actor) {
+static bool read_actor(search *state, candidate *subject) {
+  wy_actor *actor = (wy_actor *)subject->node;
   if (!wy_mailbox_claim(&actor->mailbox)) return false;
+  subject->needs_last_turn = wy_finalizers_need_last_turn(actor);
   wy_actor_visit(actor, add_edge, state);
   atomic_store_explicit(&actor->node.is_untouched, true, memory_order_relaxed);
   wy_actor_park(actor);
   return true;
 }
 
-static bool read_edges(search *state, wy_node *node) {
-  if (node->sort == WY_SORT_ACTOR) return read_actor(state, (wy_actor *)node);
+static bool read_edges(search *state, candidate *subject) {
+  wy_node *node = subject->node;
+  if (node->sort == WY_SORT_ACTOR) return read_actor(state, subject);
   if (node->sort == WY_SORT_PROMISE) {
     wy_promise_survey((wy_promise *)node, add_edge, state);
   } else {
@@ -55,16 +59,14 @@ static void consider(void *slot, void *context) {
   wy_node *node = slot;
   if (!atomic_load_explicit(&node->has_edges, memory_order_relaxed) || !wy_node_try_retain(node))
     return;
-  size_t first_edge = state->edges.count;
-  if (!read_edges(state, node) || state->edges.count == first_edge) {
+  candidate subject = {.node = node, .first_edge = state->edges.count, .explained = 1};
+  if (!read_edges(state, &subject) || state->edges.count == subject.first_edge) {
     wy_node_release(node, 1);
     return;
   }
+  subject.end_edge = state->edges.count;
   node->place = (uint32_t)state->candidates.count;
-  WY_PUSH(&state->candidates, (candidate){.node = node,
-                                          .first_edge = first_edge,
-                                          .end_edge = state->edges.count,
-                                          .explained = 1});
+  WY_PUSH(&state->candidates, subject);
 }
 
 static candidate *candidate_for(const search *state, const wy_node *node) {
@@ -87,6 +89,14 @@ static void mark_reachable(search *state, candidate *subject) {
   WY_PUSH(&state->pending, subject);
 }
 
+static void spread_reach(search *state) {
+  while (state->pending.count) {
+    const candidate *subject = state->pending.items[--state->pending.count];
+    for (size_t i = subject->first_edge; i < subject->end_edge; i++)
+      mark_reachable(state, candidate_for(state, state->edges.items[i].node));
+  }
+}
+
 static void find_reachable(search *state) {
   WY_EACH (i, state->edges) {
     candidate *target = candidate_for(state, state->edges.items[i].node);
@@ -99,11 +109,19 @@ static void find_reachable(search *state) {
     if ((subject->count & WY_COUNT_MASK) != subject->explained || !is_unchanged(subject))
       mark_reachable(state, subject);
   }
-  while (state->pending.count) {
-    const candidate *subject = state->pending.items[--state->pending.count];
-    for (size_t i = subject->first_edge; i < subject->end_edge; i++)
-      mark_reachable(state, candidate_for(state, state->edges.items[i].node));
+  spread_reach(state);
+}
+
+// A collection can wake an actor with finalizers, and they may use whatever it can reach. So all
+// that is left for a later search.
+static void grant_last_turns(search *state) {
+  WY_EACH (i, state->candidates) {
+    candidate *subject = &state->candidates.items[i];
+    if (subject->is_reachable || !subject->needs_last_turn) continue;
+    mark_reachable(state, subject);
+    wy_finalizers_post_last_turn((wy_actor *)subject->node);
   }
+  spread_reach(state);
 }
 
 // Every cycle passes through an actor or a promise. An actor may be in the hands of the
@@ -124,6 +142,7 @@ size_t wy_cycles_collect(void) {
   search state = {0};
   wy_slab_visit_nodes(consider, &state);
   find_reachable(&state);
+  grant_last_turns(&state);
   size_t found = 0;
   WY_EACH (i, state.candidates) {
     if (!state.candidates.items[i].is_reachable)

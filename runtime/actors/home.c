@@ -181,7 +181,9 @@ void wy_home_wake(void) {
   free((void *)roots.items);
 }
 
+// A parcel has no room for weak references, weak maps or finalizers.
 static bool fall_asleep(wy_actor *actor) {
+  if (wgc_has_weak_state(actor->home->heap)) return false;
   wy_slots roots = list_roots(actor);
   bool is_small = wy_parcel_pack_own(roots.items, roots.count, &actor->sleeping);
   free((void *)roots.items);

@@ -1,5 +1,6 @@
 #include "actors/main_actor.h"
 #include "actors/cycles.h"
+#include "actors/finalizers.h"
 #include "actors/promise.h"
 #include "actors/turn.h"
 #include "pool.h"
@@ -27,7 +28,7 @@ static wy_message *next_message(void) {
 
 // True if the message was an action that the prelude is now to run.
 static bool receive(wy_message *message) {
-  if (message->number == WY_MESSAGE_ACTION) return wy_turn_prepare_action(message);
+  if (wy_message_is_action(message)) return wy_turn_prepare_action(message);
   if (message->reply) message->reply->has_woken_main = true;
   wy_message_free(message);
   return false;
@@ -89,6 +90,7 @@ static void discard_mail(void) {
 }
 
 unsigned long wy_main_actor_tear_down(void) {
+  wy_finalizers_stop();
   wy_actor_switch((wy_context){0});
   wy_actor_empty(wy_process.main);
   for (uint32_t i = 0; i < wy_process.program->root_count; i++) {

@@ -6,10 +6,12 @@
 
 // The runtime's own messages. The program's are numbered from zero.
 enum {
-  WY_MESSAGE_ACTION = INT32_MAX - 3, // `reply` has settled; or is null, and never will
+  WY_MESSAGE_ACTION = INT32_MAX - 5, // `reply` has settled; or is null, and never will
   WY_MESSAGE_AWAITED,                // the same, for `main`
   WY_MESSAGE_WATCH,                  // `reply` is to be settled if the actor fails
   WY_MESSAGE_LINK,                   // is never posted: its one slot is a promise
+  WY_MESSAGE_FINALIZE,               // finalizers have come due
+  WY_MESSAGE_FINALIZE_ALL,           // nothing can reach the actor, so all its objects are dead
 };
 
 typedef struct wy_promise wy_promise;
@@ -24,6 +26,11 @@ typedef struct wy_message {
   uint32_t size, reference_count;
   wy_ref slots[];
 } wy_message;
+
+// Whether the prelude's `run_due_action` is what handles it.
+static inline bool wy_message_is_action(const wy_message *message) {
+  return message->number == WY_MESSAGE_ACTION || message->number >= WY_MESSAGE_FINALIZE;
+}
 
 static inline wy_ref wy_message_payload(wy_message *message) { return (wy_ref)&message->size; }
 

@@ -1,4 +1,5 @@
 #include "actors/turn.h"
+#include "actors/finalizers.h"
 #include "actors/home.h"
 #include "actors/housekeeping.h"
 #include "actors/promise.h"
@@ -31,6 +32,11 @@ void wy_check_invariants(void) {
 }
 
 static bool make_action_due(wy_message *message) {
+  if (message->number != WY_MESSAGE_ACTION) {
+    due_action = wy_finalizers_receive(message);
+    due_promise = NULL;
+    return due_action;
+  }
   if (message->reply) wy_actor_collect_if_due();
   due_action = wy_actor_take_action(message->action);
   due_promise = (wy_ref)message->reply;
@@ -84,7 +90,7 @@ static void fail(wy_actor *actor, wy_message *message, char *cause) {
 }
 
 static WY_NOINLINE void run_message(wy_message *message) {
-  if (message->number == WY_MESSAGE_ACTION) {
+  if (wy_message_is_action(message)) {
     if (make_action_due(message)) wy_process.program->run_action();
     return;
   }

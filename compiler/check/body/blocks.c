@@ -11,6 +11,11 @@ static bool is_discard(const AstExpr *place) {
   return place->kind == AST_EXPR_NAME && strcmp(place->name.text, "_") == 0;
 }
 
+static Expr *assign(Body *body, Span span, Expr *place, Expr *value) {
+  Expr *insertion = indexing_insert_weakly(body, span, place, value);
+  return insertion ? insertion : nodes_assign(body, span, place, value);
+}
+
 // `(a, b) = value` computes the whole value first, and then stores its parts from left to right.
 static Pattern *check_targets(Body *body, const AstExpr *written, ExprVec *stores) {
   Span span = written->span;
@@ -18,7 +23,7 @@ static Pattern *check_targets(Body *body, const AstExpr *written, ExprVec *store
   if (written->kind != AST_EXPR_TUPLE) {
     Expr *place = expression_infer(body, written);
     Local *part = nodes_local(body, "_part", span, place->type);
-    VEC_PUSH(body->arena, stores, nodes_assign(body, span, place, nodes_use(body, span, part)));
+    VEC_PUSH(body->arena, stores, assign(body, span, place, nodes_use(body, span, part)));
     return nodes_bind_pattern(body, part);
   }
   TypeVec types = infer_fresh_list(&body->inference, written->items.count);
@@ -45,7 +50,7 @@ Expr *blocks_check_assignment(Body *body, const AstExpr *written) {
   if (target->kind == AST_EXPR_TUPLE || is_discard(target)) return assign_parts(body, written);
   Expr *place = expression_infer(body, target);
   Expr *value = expression_check(body, written->assign.value, place->type);
-  return nodes_assign(body, written->span, place, value);
+  return assign(body, written->span, place, value);
 }
 
 // Let

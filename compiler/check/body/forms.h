@@ -42,6 +42,8 @@ Expr *collections_check_array(Body *body, const AstExpr *written, Type *wanted);
 Expr *collections_check_range(Body *body, const AstExpr *written, Type *wanted);
 
 Expr *indexing_check(Body *body, const AstExpr *written, Expr *base);
+// What assigning to `place` means if that is an index of a `WeakMap`; else null.
+Expr *indexing_insert_weakly(Body *body, Span span, const Expr *place, Expr *value);
 
 Expr *operators_check_unary(Body *body, const AstExpr *written);
 Expr *operators_check_binary(Body *body, const AstExpr *written);

@@ -111,6 +111,27 @@ static Expr *index_map(Body *body, const AstExpr *written, Expr *base) {
   return expr;
 }
 
+// The value is a field of the entry, so it is updated in place like any other.
+static Expr *index_weak_map(Body *body, const AstExpr *written, Expr *base) {
+  TypeVec types = body_known_type(body, base)->arguments;
+  Expr *key = expression_check(body, written->bracket.index, types.items[0]);
+  Expr *entry = nodes_call(body, written->span, nodes_prelude_function(body, "weak_entry"), types,
+                           NODES_LIST(body, base, key));
+  return nodes_field(body, written->span, entry, 0, types.items[1]);
+}
+
+Expr *indexing_insert_weakly(Body *body, Span span, const Expr *place, Expr *value) {
+  const Expr *entry = place->kind == EXPR_FIELD ? place->field.base : NULL;
+  if (!entry || entry->kind != EXPR_CALL ||
+      entry->call.callee.function != nodes_prelude_function(body, "weak_entry")) {
+    return NULL;
+  }
+  const Argument *given = entry->call.arguments.items;
+  return nodes_call(body, span, nodes_prelude_function(body, "weak_store"),
+                    entry->call.callee.type_arguments,
+                    NODES_LIST(body, given[0].value, given[1].value, value));
+}
+
 static Expr *index_by_trait(Body *body, const AstExpr *written, Expr *base) {
   Type *trait = body_require_trait(body, base->type, body->known->index, written->span, "[...]");
   if (body_current(body, trait->arguments.items[1])->kind == TYPE_ERROR) {
@@ -140,6 +161,7 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
   if (types_is(type, known->array) || types_is(type, known->string)) {
     return index_sequence(body, written, base);
   }
+  if (types_is(type, known->weak_map)) return index_weak_map(body, written, base);
   if (type->kind != TYPE_TUPLE) return index_by_trait(body, written, base);
   diag_hint(diag_error(body->diags, written->span, "a tuple cannot be indexed"),
             "its parts are `.0`, `.1` and so on");

@@ -25,8 +25,8 @@ static bool is_either_form(Effect effect, Effect plain) {
 static Effect passed_on(const Instances *instances, Finding finding) {
   InstanceKind kind = finding.instance->kind;
   Effect effect = finding.effect;
-  bool is_impure =
-      effect == EFFECT_INPUT_OUTPUT || effect == EFFECT_AWAITS || effect == EFFECT_KEEPS_CLOSURE;
+  bool is_impure = effect == EFFECT_INPUT_OUTPUT || effect == EFFECT_AWAITS ||
+                   effect == EFFECT_KEEPS_CLOSURE || effect == EFFECT_TIES_TO_HEAP;
   if (is_impure && must_be_pure(instances, finding.instance)) return EFFECT_COUNT;
   // A behaviour runs apart from its sender, and an actor's method gets its own error for `await`.
   if (instances_is_turn(finding.instance) &&

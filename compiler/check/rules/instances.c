@@ -2,6 +2,7 @@
 // calls is judged too. The search goes depth first, and so meets an endless chain of instances
 // before the chain's branches multiply.
 #include "check/rules/instances.h"
+#include <string.h>
 
 enum { MOST_GROWTHS = 100, MOST_INSTANCES = 400000, KEY_HEAD = 3, SHORT_KEY = 16 };
 
@@ -175,7 +176,9 @@ static void survey(Instances *instances, Instance *instance) {
   case INSTANCE_CONTENTS: sendable_survey(instances, instance); break;
   case INSTANCE_MESSAGE:
     effects_add(instance, EFFECT_INPUT_OUTPUT);
-    if (instance->expr->kind == EXPR_AWAIT) effects_add(instance, EFFECT_AWAITS);
+    if (instance->expr->kind != EXPR_AWAIT) break;
+    effects_add(instance, EFFECT_AWAITS);
+    effects_add(instance, EFFECT_RUNS_ACTIONS);
     break;
   case INSTANCE_FUNCTION:
   case INSTANCE_DEFAULT:
@@ -241,6 +244,17 @@ bool instances_replaces_derived(const Instances *instances, const Function *func
     if (is_derived && duty->method->method_index == 0) return true;
   }
   return false;
+}
+
+bool instances_is_weak(const Instances *instances, const Function *function) {
+  return function->span.source == instances->rules->checker->known.weak_map->span.source;
+}
+
+const char *instances_written_name(const Instances *instances, const Function *function) {
+  if (instances_is_weak(instances, function) && !function->owner) return "WeakMap";
+  bool converts =
+      function->owner && function->module->is_std && strcmp(function->name, "convert") == 0;
+  return converts ? function->owner->name : function->name;
 }
 
 bool instances_is_turn(const Instance *instance) {

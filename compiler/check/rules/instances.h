@@ -31,12 +31,16 @@ typedef enum {
   EFFECT_CHANGES_OBJECT,
   EFFECT_AWAITS,
   EFFECT_KEEPS_CLOSURE, // hands one to the runtime, to be run later
+  EFFECT_TIES_TO_HEAP,  // makes a weak reference, or an entry of a weak map
+  EFFECT_RUNS_ACTIONS,  // those that were left for later, which may reach any object
   // It makes a function value that has the effect above, in the same order.
   EFFECT_LATENT_INPUT_OUTPUT,
   EFFECT_LATENT_MAKES_OBJECT,
   EFFECT_LATENT_CHANGES_OBJECT,
   EFFECT_LATENT_AWAITS,
   EFFECT_LATENT_KEEPS_CLOSURE,
+  EFFECT_LATENT_TIES_TO_HEAP,
+  EFFECT_LATENT_RUNS_ACTIONS,
   EFFECT_CALLS_VALUE,
   EFFECT_UNSENDABLE, // of contents
   EFFECT_COUNT,
@@ -120,6 +124,10 @@ Diag *instances_error(Instances *instances, const Instance *instance, Span span,
                       const char *message);
 // Whether this is a type's own `eq`, `cmp`, `hash` or `to_string`.
 bool instances_replaces_derived(const Instances *instances, const Function *function);
+// Whether it belongs to the library's `Weak` or `WeakMap`.
+bool instances_is_weak(const Instances *instances, const Function *function);
+// The name that a call of it shows: the type's, where the program wrote `T(x)` or an index.
+const char *instances_written_name(const Instances *instances, const Function *function);
 // Whether it is a behaviour or a method of an actor, which runs only in that actor's turns.
 bool instances_is_turn(const Instance *instance);
 
@@ -171,5 +179,7 @@ void constants_check(Instances *instances);
 void sendable_check(Instances *instances);
 void purity_check(Instances *instances);
 void turns_check(Instances *instances);
+// Fills the program's `action_points`.
+void turns_find_action_points(const Instances *instances);
 
 #endif

@@ -11,9 +11,10 @@ typedef struct {
   const Link *first, *last; // of those that the program's text shows
   const Expr *message;      // the send, `spawn` or `await` that it ends in, if any
   const Link *made;         // the one that makes a function value, if any
+  bool is_weak;             // it ends in a `Weak` or a `WeakMap`
 } Trail;
 
-static Trail follow_causes(Arena *arena, const Instance *instance) {
+static Trail follow_causes(const Instances *instances, const Instance *instance) {
   Trail trail = {0};
   bool is_direct = effects_has(instance, EFFECT_INPUT_OUTPUT);
   Cause cause = instance->causes[is_direct ? EFFECT_INPUT_OUTPUT : EFFECT_LATENT_INPUT_OUTPUT];
@@ -26,36 +27,39 @@ static Trail follow_causes(Arena *arena, const Instance *instance) {
       trail.last = link;
     }
     if (link->to->kind != INSTANCE_FUNCTION) continue;
+    trail.is_weak = instances_is_weak(instances, link->to->function);
     bool is_written = rules_is_in_program(link->span);
     // The library may also call back into the program, as `collect` does with `next`.
     if (is_written || rules_is_in_program(link->to->function->span)) {
-      VEC_PUSH(arena, &trail.links, link);
+      VEC_PUSH(instances->arena, &trail.links, link);
     }
     if (is_written) trail.last = link;
   }
   return trail;
 }
 
-static const char *name_of(Arena *arena, const Link *link) {
+static const char *name_of(const Instances *instances, const Link *link) {
   const Function *function = link->to->function;
-  if (!function->owner) return function->name;
-  return arena_format(arena, "%s.%s", function->owner->name, function->name);
+  const char *name = instances_written_name(instances, function);
+  if (!function->owner || name == function->owner->name) return name;
+  return arena_format(instances->arena, "%s.%s", function->owner->name, function->name);
 }
 
 // As in "`ping` calls `pong`, which calls `print`".
-static const char *describe_calls(Arena *arena, Trail trail) {
-  Text text = {.arena = arena};
+static const char *describe_calls(const Instances *instances, Trail trail) {
+  Text text = {.arena = instances->arena};
   VEC_EACH (index, trail.links) {
     bool is_last = index + 1 == trail.links.count;
     if (index >= MOST_NAMED_CALLS && !is_last) continue;
     if (index > 0) text_add(&text, index == 1 ? " " : ", which ");
     if (index > 0) text_add(&text, index > MOST_NAMED_CALLS ? "leads to " : "uses ");
-    text_format(&text, "`%s`", name_of(arena, trail.links.items[index]));
+    text_format(&text, "`%s`", name_of(instances, trail.links.items[index]));
   }
   return text_string(&text);
 }
 
 static const char *describe_deed(Trail trail) {
+  if (trail.is_weak) return "depends on when the collector runs";
   if (!trail.message) return trail.made ? "may lead to input or output" : "does input or output";
   if (trail.message->kind == EXPR_AWAIT) return trail.made ? "may await" : "awaits";
   if (trail.message->kind == EXPR_SPAWN)
@@ -66,11 +70,11 @@ static const char *describe_deed(Trail trail) {
 static void report(Instances *instances, const Instance *instance, const char *subject,
                    const char *hint) {
   Arena *arena = instances->arena;
-  Trail trail = follow_causes(arena, instance);
+  Trail trail = follow_causes(instances, instance);
   if (!trail.first) return;
   const char *culprit = "it";
   if (trail.links.count > 0)
-    culprit = arena_format(arena, "`%s`", name_of(arena, trail.links.items[0]));
+    culprit = arena_format(arena, "`%s`", name_of(instances, trail.links.items[0]));
   const char *message =
       arena_format(arena, "%s must be pure, but %s %s", subject, culprit, describe_deed(trail));
   bool is_named_value = instance->kind == INSTANCE_PURE_VALUE && instance->expr->kind == EXPR_LOCAL;
@@ -78,13 +82,16 @@ static void report(Instances *instances, const Instance *instance, const char *s
   Diag *diag = instances_error(instances, instance, span, message);
   if (!diag) return;
   if (trail.links.count > 1 && rules_is_in_program(span)) {
-    diag_label(diag, span, "%s", describe_calls(arena, trail));
+    diag_label(diag, span, "%s", describe_calls(instances, trail));
   }
   if (trail.last && (trail.last != trail.first || is_named_value)) {
     diag_label(diag, trail.last->span,
-               trail.message ? "that happens here" : "the input or output is here");
+               trail.message || trail.is_weak ? "that happens here"
+                                              : "the input or output is here");
   }
   if (trail.message) hint = "work the value out purely, and deal with actors before or after that";
+  if (trail.is_weak)
+    hint = "use the weak reference or map beforehand, and keep its answer in a variable";
   diag_hint(diag, "%s", hint);
 }
 

@@ -78,6 +78,7 @@ void rules_check_program(Checker *checker) {
   sendable_check(instances);
   purity_check(instances);
   turns_check(instances);
+  turns_find_action_points(instances);
   if (diag_error_count(diags) == 0) unused_check(&rules);
   arena_free(rules.arena);
 }

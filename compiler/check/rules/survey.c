@@ -317,6 +317,8 @@ static void survey_function(Survey *survey, const Function *function) {
   const Rules *rules = survey->instances->rules;
   if (function->is_impure) effects_add(survey->instance, EFFECT_INPUT_OUTPUT);
   if (keeps_closure(function)) effects_add(survey->instance, EFFECT_KEEPS_CLOSURE);
+  if (function->ties_to_heap) effects_add(survey->instance, EFFECT_TIES_TO_HEAP);
+  if (function->runs_actions) effects_add(survey->instance, EFFECT_RUNS_ACTIONS);
   link_contract(survey, function, survey->instance->type_arguments);
   const Duty *duty = table_get_pointer(&survey->instances->duties, function);
   for (; duty; duty = duty->next) link_inherited_contract(survey, duty->method);

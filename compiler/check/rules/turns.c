@@ -1,5 +1,6 @@
 // A turn runs to its end, so no code that an actor can reach may `await`. And code that makes a
-// graph for another actor may not leave a closure for a later turn, which could still reach it.
+// graph for another actor may not leave a closure for a later turn, which could still reach it,
+// or make a weak reference, which only the collector of one heap knows of.
 #include "check/rules/instances.h"
 
 typedef struct {
@@ -26,7 +27,8 @@ static void report(const Ban *ban, const Instance *culprit, const Link *link) {
   bool is_direct = source.source == link->span.source && source.start == link->span.start;
   const char *message = ban->ban;
   if (callee) {
-    message = arena_format(arena, "%s, but `%s` %s", message, callee->name,
+    message = arena_format(arena, "%s, but `%s` %s", message,
+                           instances_written_name(ban->instances, callee),
                            is_direct ? "does" : "leads to that");
   }
   Diag *diag = instances_error(ban->instances, culprit, link->span, message);
@@ -67,6 +69,10 @@ void turns_check(Instances *instances) {
                          "code that makes an `iso` graph cannot leave an action for later",
                          "the action could still reach the graph after it has been sent",
                          "do this outside the `recover`, or in the new actor's `init`"};
+  const Ban tying = {instances, EFFECT_TIES_TO_HEAP,
+                     "code that makes an `iso` graph cannot refer to an object weakly",
+                     "a weak reference cannot follow its object to another actor",
+                     "do this outside the `recover`, or in the new actor's `init`"};
   VEC_EACH (index, instances->all) {
     const Instance *instance = instances->all.items[index];
     if (instances_is_turn(instance)) enforce(&waiting, instance, true);
@@ -75,6 +81,23 @@ void turns_check(Instances *instances) {
     const Instance *instance = instances->all.items[index];
     if (!makes_graph(instance)) continue;
     enforce(&deferring, instance, true);
+    enforce(&tying, instance, true);
     enforce(&travelling, instance, false);
+  }
+}
+
+void turns_find_action_points(const Instances *instances) {
+  Rules *rules = instances->rules;
+  VEC_EACH (index, instances->all) {
+    Instance *instance = instances->all.items[index];
+    if (!effects_passes_on(instances, instance, EFFECT_RUNS_ACTIONS) &&
+        !effects_passes_on(instances, instance, EFFECT_LATENT_RUNS_ACTIONS)) {
+      continue;
+    }
+    VEC_EACH (i, instance->backlinks) {
+      const Span *span = &instance->backlinks.items[i]->span;
+      table_put(rules->checker->arena, &rules->program->action_points, span, sizeof *span,
+                rules->program);
+    }
   }
 }
