@@ -54,4 +54,11 @@ int64_t wy_table_count(int64_t table);
 void wy_on_collect(wy_ref object, wy_ref finalizer, wy_ref runner);
 wy_ref wy_due_finalizer(void);
 
+// Safepoints. Each writes a report on the running actor's heap, and gives its length for
+// wy_take_report. That on types has a line for each, with tabs between its name, its objects, its
+// bytes and a path.
+int64_t wy_report_types(int64_t path_count);
+int64_t wy_report_path(wy_ref object);
+void wy_take_report(uint8_t *out, int64_t length);
+
 #endif
