@@ -54,6 +54,7 @@ bool wy_heap_create(void) {
   wy_process.heap = wgc_heap_create(&(wgc_config){.kinds = kinds,
                                                   .kind_count = program->kind_count,
                                                   .max_bytes = settings->heap_max,
+                                                  .collector_threads = settings->collector_threads,
                                                   .stress_bytes = settings->stress_bytes,
                                                   .seed = settings->seed,
                                                   .verify = settings->verify,

@@ -1,4 +1,5 @@
 #include "settings.h"
+#include "wgc.h"
 #include <ctype.h>
 #include <errno.h>
 #include <sched.h>
@@ -101,9 +102,20 @@ static bool read_thread_count(const char *name, uint32_t *count) {
   return true;
 }
 
+static bool read_collector_threads(const char *name, uint32_t *count) {
+  _Static_assert(WGC_MAX_COLLECTOR_THREADS == 8, "the message states the limit");
+  const char *text = variable(name);
+  uint64_t number = 0;
+  if (text && (!parse_number(text, &number) || number < 1 || number > WGC_MAX_COLLECTOR_THREADS))
+    return reject(name, "a number from 1 to 8");
+  *count = (uint32_t)number;
+  return true;
+}
+
 bool wy_settings_read(wy_settings *settings) {
   *settings = (wy_settings){.stats_path = variable("WITHY_STATS")};
   return read_thread_count("WITHY_THREADS", &settings->thread_count) &&
+         read_collector_threads("WITHY_GC_THREADS", &settings->collector_threads) &&
          read_size("WITHY_HEAP_MAX", &settings->heap_max) &&
          read_size("WITHY_GC_STRESS", &settings->stress_bytes) &&
          read_seed("WITHY_SEED", &settings->seed) &&

@@ -7,6 +7,7 @@
 // Zero means that a variable is not set.
 typedef struct {
   uint32_t thread_count; // counts main's thread, and is never zero
+  uint32_t collector_threads;
   uint64_t heap_max, stress_bytes;
   uint64_t seed; // made from WITHY_SEED, so that 0 is a seed too
   bool verify, poison;

@@ -62,6 +62,7 @@ void wy_stats_add_heap(const wgc_stats *heap) {
   sum->major_collections += heap->major_collections;
   sum->relocations += heap->relocations;
   sum->relocations_slow += heap->relocations_slow;
+  sum->pinning_parents += heap->pinning_parents;
   if (heap->max_pause_us > sum->max_pause_us) sum->max_pause_us = heap->max_pause_us;
   pthread_mutex_unlock(&heaps_lock);
 }
@@ -85,7 +86,7 @@ void wy_stats_write(void) {
       {"major_collections", heap.major_collections},
       {"relocations", heap.relocations},
       {"relocations_slow", heap.relocations_slow},
-      {"pinning_parents", 0},
+      {"pinning_parents", heap.pinning_parents},
       {"max_pause_us", heap.max_pause_us},
       {"steals", steals},
       {"actors_spawned", actors_spawned},

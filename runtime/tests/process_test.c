@@ -11,10 +11,20 @@ static void say_hello(void) { client_print("hello"); }
 static void bad_settings_are_named(void **state) {
   (void)state;
   static const char *const settings[] = {
-      "WITHY_THREADS=0",          "WITHY_THREADS=-1",    "WITHY_THREADS=2x",
-      "WITHY_THREADS=100000",     "WITHY_HEAP_MAX=0",    "WITHY_HEAP_MAX=12Q",
-      "WITHY_HEAP_MAX=99999999T", "WITHY_GC_STRESS=yes", "WITHY_SEED=99999999999999999999",
-      "WITHY_GC_VERIFY=2",        "WITHY_POISON=on",     "WITHY_STATS=/dev/null/stats",
+      "WITHY_THREADS=0",
+      "WITHY_THREADS=-1",
+      "WITHY_THREADS=2x",
+      "WITHY_GC_THREADS=0",
+      "WITHY_GC_THREADS=9",
+      "WITHY_THREADS=100000",
+      "WITHY_HEAP_MAX=0",
+      "WITHY_HEAP_MAX=12Q",
+      "WITHY_HEAP_MAX=99999999T",
+      "WITHY_GC_STRESS=yes",
+      "WITHY_SEED=99999999999999999999",
+      "WITHY_GC_VERIFY=2",
+      "WITHY_POISON=on",
+      "WITHY_STATS=/dev/null/stats",
   };
   for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
     char name[32];
