@@ -155,7 +155,8 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
   }
   if (written->bracket.default_value) {
     diag_error(body->diags, written->bracket.default_value->span,
-               "`default:` is for a `Map` or a `SortedMap`, and this is %s", types_describe(body->arena, type));
+               "`default:` is for a `Map` or a `SortedMap`, and this is %s",
+               types_describe(body->arena, type));
     return give_up(body, written);
   }
   if (types_is(type, known->array) || types_is(type, known->string)) {

@@ -260,6 +260,8 @@ static void survey_primitive(Survey *survey, const Function *function) {
       strcmp(name, "native_copysign") == 0) {
     survey->vertex->deeds |= DOES_VARY;
   }
+  // The action that it gives is run at once, and may have captured any object.
+  if (strcmp(name, "native_due_finalizer") == 0) survey->vertex->deeds |= DOES_AWAIT;
   if (strcmp(name, "raise") == 0 || strcmp(name, "array_swap") == 0)
     survey->vertex->deeds |= DOES_PANIC;
   if (strcmp(name, "append_shown") == 0 || strcmp(name, "append_rendered") == 0)
