@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from harness import ROOT, Failure  # noqa: E402
 from runner import actor_report, actors, compute, compute_report  # noqa: E402
-from runner import proof_report, proofs, sides, workloads  # noqa: E402
+from runner import proof_report, proofs, sides, text, workloads  # noqa: E402
 
 Row = TypeVar("Row")
 
@@ -69,6 +69,14 @@ SETS: tuple[WorkloadSet[Any], ...] = (
         actor_report.print_summary,
     ),
     WorkloadSet(
+        "text",
+        workloads.find(text.FOLDER),
+        text.compare,
+        text.print_heading,
+        text.print_comparison,
+        text.print_summary,
+    ),
+    WorkloadSet(
         "proofs",
         workloads.find(proofs.FOLDER),
         proofs.compare,
@@ -83,9 +91,8 @@ def parse_options() -> argparse.Namespace:
     known = [workload_set.name for workload_set in SETS]
     known += [workload.name for workload_set in SETS for workload in workload_set.members]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", help="workloads, or `compute`, `actors` or `proofs`; by default all"
-    )
+    sets = ", ".join(workload_set.name for workload_set in SETS)
+    parser.add_argument("names", nargs="*", help=f"workloads, or sets ({sets}); by default all")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("-n", "--runs", type=int, default=5, help="the best of these counts")
     options = parser.parse_args()

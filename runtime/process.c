@@ -34,7 +34,7 @@ void wy_process_claim_exit(void) {
 static bool (*_Atomic flush_files)(void);
 
 // For C code that calls `exit`.
-static void flush_files_regardless(void) { atomic_load(&flush_files)(); }
+static void flush_files_regardless(void) { flush_files(); }
 
 void wy_process_flush_at_exit(bool (*flush)(void)) {
   if (!atomic_exchange(&flush_files, flush)) atexit(flush_files_regardless);

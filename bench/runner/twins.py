@@ -25,7 +25,7 @@ def build_go(workload: Workload, build: Path) -> Program:
     folder = output_folder(build)
     executable = folder / f"{workload.name}_go"
     source = workload.twin("go", ".go")
-    sources = [source, source.with_name("arguments.go")]
+    sources = [source, *source.parent.glob("arguments.go")]
     cache = {"GOCACHE": str(folder / "go-cache")}
     process.run(["go", "build", "-o", executable, *sources], ROOT, cache).expect_status(0)
     return Program("Go", [executable], folder, {"GOMAXPROCS": str(CORES)})

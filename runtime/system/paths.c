@@ -24,9 +24,13 @@ int64_t wy_path_inspect(WY_PATH(path), bool follows_links, int64_t *out, int64_t
   struct stat status;
   if ((follows_links ? stat(path, &status) : lstat(path, &status)) != 0) return -errno;
   const int64_t facts[] = {
-      sort_of(status.st_mode),          status.st_size,         status.st_mtim.tv_sec,
-      status.st_mtim.tv_nsec,           status.st_mode & PERMISSION_BITS,
-      (int64_t)status.st_dev,           (int64_t)status.st_ino,
+      sort_of(status.st_mode),
+      status.st_size,
+      status.st_mtim.tv_sec,
+      status.st_mtim.tv_nsec,
+      status.st_mode & PERMISSION_BITS,
+      (int64_t)status.st_dev,
+      (int64_t)status.st_ino,
   };
   for (int64_t i = 0; i < room; i++) out[i] = facts[i];
   return 0;

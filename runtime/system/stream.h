@@ -14,8 +14,8 @@ enum { WY_STREAM_BUFFER = 1 << 16 };
 typedef struct {
   char *bytes;
   size_t start, end, capacity;
-  size_t searched; // so many bytes from `start` hold no newline
-  size_t line;     // the length of the next line with its ending, or 0 if that is not yet known
+  size_t searched;     // so many bytes from `start` hold no newline
+  size_t line;         // the length of the next line with its ending, or 0 if that is not yet known
   int64_t lines_taken; // negative once the count is lost
 } wy_input;
 
