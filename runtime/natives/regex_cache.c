@@ -74,8 +74,8 @@ static cache *new_cache(void) {
   return patterns;
 }
 
-// Victims go in the order of their hashes. Unlike the least recently used, that keeps many hits when
-// a program cycles through more patterns than fit.
+// Victims go in the order of their hashes. Unlike the least recently used, that keeps many hits
+// when a program cycles through more patterns than fit.
 static void make_room(cache *patterns, size_t weight) {
   while (patterns->weight > 0 && patterns->weight + weight > BYTE_BUDGET) {
     empty_bucket(patterns, patterns->next_victim++ % BUCKET_COUNT);

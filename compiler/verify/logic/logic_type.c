@@ -1,7 +1,7 @@
 #include "verify/logic/logic_type.h"
-#include "check/types.h"
 #include "base/invariant.h"
 #include "base/text.h"
+#include "check/types.h"
 #include <string.h>
 
 const TypeDecl *logic_type_prelude_decl(const Logic *logic, const char *name) {
