@@ -86,12 +86,12 @@ static uint64_t hash_of(Value key) {
   return hash;
 }
 
-// Where the key is, or where it would go.
+// Where the key is, or where it would go. The count of slots is a power of two.
 static size_t place_of(const Slots *slots, Value key) {
-  size_t count = slots_count(slots);
-  size_t place = 2 * (hash_of(key) * 0x9e3779b97f4a7c15 >> 32) % count;
+  size_t mask = slots_count(slots) - 1;
+  size_t place = 2 * (hash_of(key) * 0x9e3779b97f4a7c15 >> 32) & mask;
   while (slots->items[place] && !values_equal(slots->items[place], key)) {
-    place = (place + 2) % count;
+    place = (place + 2) & mask;
   }
   return place;
 }
