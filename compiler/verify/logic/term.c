@@ -296,6 +296,11 @@ Term *term_arithmetic(Logic *logic, TermKind kind, Term *left, Term *right) {
   bool is_additive = kind == TERM_ADD || kind == TERM_SUBTRACT;
   if (is_additive && has_known_right && right->integer == 0) return left;
   if (kind == TERM_ADD && left->kind == TERM_INTEGER && left->integer == 0) return right;
+  if (kind == TERM_ADD && has_known_right && left->kind == TERM_ADD) {
+    Term *offset = left->operands.items[1];
+    if (offset->kind == TERM_INTEGER && fold(kind, offset->integer, right->integer, &folded))
+      return term_offset(logic, left->operands.items[0], folded);
+  }
   if (kind == TERM_SUBTRACT && left == right) return term_integer(logic, 0);
   return operation(logic, kind, logic->integer, TERMS(left, right));
 }

@@ -5,7 +5,7 @@
 #include "verify/smt/script.h"
 #include "verify/smt/triggers.h"
 
-enum { LARGEST_UNNAMED = 24, LARGEST_SHIFT = 63 };
+enum { LARGEST_UNNAMED = 24, LARGEST_DEFINED = 200, LARGEST_SHIFT = 63 };
 
 typedef enum { HELPER_DIVISION, HELPER_POWER, HELPER_BITS } Helper;
 
@@ -241,8 +241,11 @@ static const char *spell(Script *script, Scope *scope, Term *term) {
   UNREACHABLE("corrupt term kind");
 }
 
+// The solver expands a definition at each use, and would multiply a long chain of products out.
 static const char *name_closed(Script *script, Term *term, const char *text) {
-  if (term->kind == TERM_IF && term->type->sort_kind != SORT_BOOL)
+  bool is_long_product = term->type->sort_kind == SORT_INTEGER && term->size > LARGEST_DEFINED &&
+                         (term->traits & TERM_IS_NONLINEAR);
+  if (is_long_product || (term->kind == TERM_IF && term->type->sort_kind != SORT_BOOL))
     return constant_for(script, term, text);
   const char *name = script_new_name(script, "term");
   text_format(&script->commands, "(define-fun %s () %s %s)\n", name,
