@@ -1,5 +1,6 @@
 // sample.c: chooses what to ask the solver, so that its model tells a whole value.
 #include "verify/sample.h"
+#include "base/invariant.h"
 #include "verify/logic/theory.h"
 
 enum {
@@ -101,6 +102,7 @@ static Samples *plan_fields(Sampler *sampler, LogicType *type, uint32_t variant,
                             uint32_t depth) {
   Logic *logic = sampler->logic;
   LogicTypes types = logic_type_fields(logic, type, variant);
+  ASSERT(type->decl || type->sort_kind == SORT_DATA, "an object's type is declared");
   Samples *fields = ARENA_NEW(logic->arena, Samples);
   VEC_EACH (i, types) {
     if (type->decl && type->decl->variants.items[variant].fields.items[i].is_private) return NULL;

@@ -221,7 +221,7 @@ static Term *some_guess_falls(Encoder *encoder, const Call *call) {
   VEC_EACH (i, encoder->measure_guesses) {
     Guess *guess = encoder->measure_guesses.items[i];
     Term *falls = term_bool(logic, false);
-    if (is_direct)
+    if (i < after.count)
       falls = encode_falls(encoder, TERMS(encoder->other_measures.items[i]), TERMS(after.items[i]));
     encode_guess_goal(encoder, guess, falls);
     encode_guess_fact(encoder, guess, any);

@@ -86,6 +86,7 @@ void encode_arrive(Encoder *encoder, Meeting *meeting, Term *value) {
 
 static const Route *common_start(const Route *first, const Route *second) {
   while (first != second) {
+    ASSERT(first && second, "all routes have one start");
     if (first->length >= second->length) {
       first = first->before;
     } else {

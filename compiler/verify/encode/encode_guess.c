@@ -142,6 +142,7 @@ static Term *rows_are_kept(Encoder *encoder, Term *before, Term *now) {
 static Term *relation_at(Encoder *encoder, const LoopGuesses *guesses, Relation relation,
                          Terms now) {
   Logic *logic = encoder->logic;
+  ASSERT(relation.first < now.count && now.items, "each listing has the same quantities");
   Term *first = now.items[relation.first];
   Term *second = now.items[relation.second];
   Term *first_before = guesses->on_entry.items[relation.first];

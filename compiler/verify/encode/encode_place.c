@@ -236,6 +236,7 @@ static Terms reread(Encoder *encoder, const Place *place) {
 
 void encode_store(Encoder *encoder, const Place *place, Term *value) {
   if (!encode_is_live(encoder)) return;
+  ASSERT(place->steps.items || place->steps.count == 0, "a list has its items");
   Terms wholes = reread(encoder, place);
   for (uint32_t i = place->steps.count; i-- > 0 && encode_is_live(encoder);) {
     const PlaceStep *step = &place->steps.items[i];
@@ -335,7 +336,10 @@ void encode_assign(Encoder *encoder, const Expr *expr) {
     use_whole_if_needed(encoder, &place);
     place.opened = read_along(encoder, &place, place.steps.count - 1);
   }
-  if (expr->assign.is_compound) value = combine(encoder, expr, VEC_LAST(place.opened), value);
+  if (expr->assign.is_compound) {
+    ASSERT(place.opened.items, "an open place has its value");
+    value = combine(encoder, expr, VEC_LAST(place.opened), value);
+  }
   if (!encode_is_live(encoder)) return;
   if (last && last->kind == PLACE_SLICE) {
     Term *is_kept = term_equal(logic, theory_length(logic, VEC_LAST(place.opened)),

@@ -117,7 +117,8 @@ static void scan_for_actors(void *context, Expr *expr) {
     scan.is_in_plain_closure = !scan.parent || scan.parent->kind != EXPR_CALL ||
                                !graph_is_promise_method(scan.parent->call.callee.function);
   }
-  if (scan.is_in_plain_closure && walk_is_actor_self(expr) && scan.parent->kind != EXPR_SEND)
+  bool is_in_send = scan.parent && scan.parent->kind == EXPR_SEND;
+  if (scan.is_in_plain_closure && walk_is_actor_self(expr) && !is_in_send)
     graph->closures_use_actor = true;
   for (uint32_t i = 0; expr->kind == EXPR_SPAWN && i < expr->construct.arguments.count; i++) {
     uint32_t position = expr->construct.arguments.items[i].position;

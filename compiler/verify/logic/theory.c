@@ -104,6 +104,7 @@ static const ArrayOperation *find_operation(const char *name) {
 LogicSymbol *theory_array_symbol(Logic *logic, const char *name, LogicType *array) {
   const ArrayOperation *operation = find_operation(name);
   array = array->erased;
+  ASSERT(array->arguments.items, "an array has an element type");
   LogicSymbol shape = {.name = operation->name, .array = array};
   bool is_new = false;
   LogicSymbol *symbol = logic_symbol(logic, name, LOGIC_TYPES(array), shape, &is_new);

@@ -41,7 +41,7 @@ static Bits of_type(Script *script, const LogicType *type, const char *text) {
 // A function's result is within its type only if the function cannot overflow on the way.
 static bool is_within_type(Script *script, const Term *term) {
   if (!logic_type_has_limits(term->type)) return false;
-  if (term->kind != TERM_APPLY || !term->symbol->code) return true;
+  if (!term->symbol || !term->symbol->code) return true;
   return script->options.trusts(script->options.context,
                                 (Trust){term->symbol->code, TRUST_IF_FITS});
 }
