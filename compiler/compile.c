@@ -2,6 +2,7 @@
 #include "compile.h"
 #include "base/invariant.h"
 #include "emit/emit.h"
+#include "emit/header.h"
 #include "ir/graph.h"
 #include "ir/print.h"
 #include "ir/selectors.h"
@@ -115,6 +116,8 @@ static FunctionVec find_imports(const Program *program, IrProgram *ir) {
   VEC_EACH (i, functions) {
     IR_EACH_INSTRUCTION (call, functions.items[i]) {
       if (call->op == IR_NATIVE) table_put_pointer(ir->arena, &called, call->text, call);
+      if (call->op == IR_EXTERN)
+        table_put_pointer(ir->arena, &called, call->c_function->symbol, call);
     }
   }
   FunctionVec imports = {0};
@@ -123,6 +126,15 @@ static FunctionVec find_imports(const Program *program, IrProgram *ir) {
     if (table_get_pointer(&called, function->symbol)) VEC_PUSH(ir->arena, &imports, function);
   }
   return imports;
+}
+
+static void describe_library(const Program *program, const IrProgram *ir, Diags *diags,
+                             Compiled *out) {
+  VEC_EACH (i, ir->entrances) {
+    const IrEntrance *entrance = ir->entrances.items[i];
+    if (entrance->is_export) VEC_PUSH(ir->arena, &out->exports, entrance->signature.symbol);
+  }
+  header_write(program, diags, &out->header);
 }
 
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
@@ -137,5 +149,6 @@ void compile_program(Arena *arena, Diags *diags, const Program *program, Compile
     run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
     emit_program(ir, &out->text);
     out->imports = find_imports(program, ir);
+    if (ir->is_library) describe_library(program, ir, diags, out);
   }
 }

@@ -23,8 +23,11 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
                          CompileOptions options);
 
 typedef struct {
-  Text text;           // what the goal asks for
-  FunctionVec imports; // of C: the natives that it calls
+  Text text; // what the goal asks for
+  // The rest comes with C, and the last two only with a library's.
+  FunctionVec imports; // the natives and the externs that it calls
+  VEC(const char *) exports;
+  Text header;
 } Compiled;
 
 // Fills `out`, unless it adds an error to `diags`.

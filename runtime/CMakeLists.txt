@@ -1,5 +1,5 @@
 # What compiled programs are built with: the headers, libbacktrace, and one archive of the runtime
-# and the collector for each sanitizer. All of it goes in WITHY_HOME.
+# and the collector for each sanitizer, and one for `build --lib`. All of it goes in WITHY_HOME.
 set(WITHY_HOME ${PROJECT_BINARY_DIR}/lib/withy)
 set(WITHY_HOME ${WITHY_HOME} PARENT_SCOPE)
 
@@ -28,7 +28,7 @@ add_custom_target(withy_runtimes)
 # A build for sanitizing the compiler has no need to repeat the other archives, or the tests.
 set(variants plain)
 if(NOT WITHY_SANITIZE)
-  list(APPEND variants address thread)
+  list(APPEND variants library address thread)
 endif()
 foreach(variant ${variants})
   set(archive withy_${variant})
@@ -39,12 +39,17 @@ foreach(variant ${variants})
   # Line tables only: every program links these, and a panic reads them.
   target_compile_options(${archive}
     PUBLIC -gdwarf-4 -fno-strict-aliasing -fstack-clash-protection -ffp-contract=off
-    PRIVATE -g1 -ffunction-sections -fdata-sections -ftls-model=local-exec)
+    PRIVATE -g1 -ffunction-sections -fdata-sections)
+  if(variant STREQUAL plain)
+    target_compile_options(${archive} PRIVATE -ftls-model=local-exec)
+  else()
+    target_compile_options(${archive} PRIVATE -fPIC -fvisibility=hidden)
+    set_target_properties(${archive} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
   target_link_libraries(${archive} PUBLIC ${backtrace} gmp utf8proc m Threads::Threads)
-  if(NOT variant STREQUAL plain)
+  if(variant MATCHES "address|thread")
     target_compile_options(${archive} PUBLIC -fsanitize=${variant} -fno-omit-frame-pointer)
     target_link_options(${archive} PUBLIC -fsanitize=${variant})
-    set_target_properties(${archive} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
   add_dependencies(withy_runtimes ${archive})
   install(TARGETS ${archive} DESTINATION lib/withy)

@@ -24,4 +24,7 @@ static inline void wy_platform_resume_in(void *context, void (*function)(void), 
   registers[REG_RIP] = (greg_t)function;
 }
 
+// Calls `function` on the stack that ends at `top`, which is aligned.
+void wy_platform_call_on(void *argument, void (*function)(void *), char *top);
+
 #endif

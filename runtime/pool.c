@@ -20,6 +20,7 @@ enum {
   MOST_STOLEN_ACTORS = 32,
   TURNS_PER_LOOK = 61,
   SEEDED_CHOICES = 8,
+  MOST_GUESTS = 16384,
   SECOND_NS = 1000 * 1000 * 1000,
 };
 
@@ -27,11 +28,12 @@ enum {
 // So only an offer to an empty deque or queue, with nobody searching, costs a system call.
 //
 // A worker is busy unless it is searching for work of any kind, and then its queue is empty. Only a
-// busy worker makes work, so with none of them the program is quiet for good.
+// busy worker makes work, so with none of them the program is quiet for good. In a library the
+// guests count as one worker that is always busy.
 static struct {
   wy_worker *workers;
-  uint32_t count;
-  bool is_started;
+  _Atomic uint32_t count; // with the guests
+  atomic_bool is_started;
   _Alignas(WY_CACHE_LINE) _Atomic uint32_t searching;
   _Atomic uint32_t sleeping;
   _Alignas(WY_CACHE_LINE) _Atomic uint32_t busy;
@@ -48,20 +50,29 @@ typedef struct {
 
 _Thread_local wy_worker *wy_own_worker;
 
-int64_t wy_thread_count(void) { return pool.count; }
+int64_t wy_thread_count(void) { return wy_process.settings.thread_count; }
+
+static wy_worker *add_worker(void) {
+  const wy_settings *settings = &wy_process.settings;
+  wy_worker *worker = &pool.workers[pool.count];
+  *worker = (wy_worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER,
+                        .random_state = settings->seed * settings->thread_count + pool.count};
+  sem_init(&worker->join_bell, false, 0);
+  sem_init(&worker->alarm, false, 0);
+  pool.count++;
+  return worker;
+}
 
 bool wy_pool_create(void) {
-  pool.count = wy_process.settings.thread_count;
-  pool.workers = aligned_alloc(WY_CACHE_LINE, pool.count * sizeof *pool.workers);
+  size_t room = wy_process.settings.thread_count + (wy_process.is_library ? MOST_GUESTS : 0);
+  pool.workers = aligned_alloc(WY_CACHE_LINE, room * sizeof *pool.workers);
   if (!pool.workers) return false;
-  for (uint32_t i = 0; i < pool.count; i++) {
-    wy_worker *worker = &pool.workers[i];
-    *worker = (wy_worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER,
-                          .random_state = wy_process.settings.seed * pool.count + i};
-    sem_init(&worker->join_bell, false, 0);
-    sem_init(&worker->alarm, false, 0);
-  }
+  while (pool.count < wy_process.settings.thread_count) add_worker();
   return true;
+}
+
+wy_worker *wy_pool_add_guest(void) {
+  return pool.count < wy_process.settings.thread_count + MOST_GUESTS ? add_worker() : NULL;
 }
 
 // Knuth's linear congruential generator, of which only the high bits are good.
@@ -70,13 +81,13 @@ uint32_t wy_pool_random(wy_worker *worker, uint32_t bound) {
   return (uint32_t)((worker->random_state >> 32) * bound >> 32);
 }
 
-static void become(wy_worker *worker) {
+void wy_pool_enter(wy_worker *worker) {
   wy_own_worker = worker;
   worker->deque.owner = &wy_self;
-  __atomic_store_n(&wy_self.fork_wanted, pool.count > 1, __ATOMIC_RELAXED);
+  __atomic_store_n(&wy_self.fork_wanted, wy_process.settings.thread_count > 1, __ATOMIC_RELAXED);
 }
 
-void wy_pool_enter_main(void) { become(&pool.workers[0]); }
+void wy_pool_enter_main(void) { wy_pool_enter(&pool.workers[0]); }
 
 static void spin(void) {
   for (int i = 0; i < PAUSES_PER_ROUND; i++) wy_platform_pause();
@@ -164,7 +175,7 @@ static bool has_work_on_offer(void) {
 
 static void ensure_a_searcher(void) {
   if (atomic_load(&pool.sleeping) == 0 || atomic_load(&pool.searching) > 0) return;
-  for (uint32_t i = pool.count; i-- > 0;) {
+  for (uint32_t i = wy_process.settings.thread_count; i-- > 0;) {
     if (wake(&pool.workers[i])) return;
   }
 }
@@ -308,8 +319,32 @@ bool wy_pool_work_once(wy_worker *worker) {
   return state.actor || state.theft.fork || !wy_mailbox_is_empty(&wy_process.main->mailbox);
 }
 
+// Sequentially consistent: either this sees the mail, or its sender sees the wait.
+void wy_pool_wait_for_mail(wy_worker *worker) {
+  const wy_mailbox *mailbox = &worker->guest->mailbox;
+  while (wy_mailbox_is_empty(mailbox)) {
+    wy_actor *actor = wy_run_queue_take_oldest(&worker->runnable, 0);
+    if (actor) {
+      wy_turn_run(actor);
+      continue;
+    }
+    atomic_store(&worker->waits_for_mail, true);
+    if (!wy_mailbox_is_empty(mailbox) && atomic_exchange(&worker->waits_for_mail, false)) return;
+    while (sem_wait(&worker->alarm) != 0) continue; // interrupted by a signal
+  }
+}
+
+// A guest is its thread's actor for life, and so always has a runner.
+void wy_pool_wake_guest(const wy_actor *actor) {
+  wy_worker *runner = atomic_load(&actor->runner);
+  if (runner && atomic_load(&runner->waits_for_mail) &&
+      atomic_exchange(&runner->waits_for_mail, false)) {
+    sem_post(&runner->alarm);
+  }
+}
+
 static void work(void *worker) {
-  become(worker);
+  wy_pool_enter(worker);
   search first = {.worker = worker};
   find_work(&first);
   run_found(&first);
@@ -318,8 +353,7 @@ static void work(void *worker) {
 
 // If the system refuses a thread, the program runs on those that it has.
 static void start_workers(void) {
-  pool.is_started = true;
-  for (uint32_t i = 1; i < pool.count; i++) {
+  for (uint32_t i = wy_process.is_library ? 0 : 1; i < wy_process.settings.thread_count; i++) {
     pthread_t thread;
     if (wy_thread_start(&thread, work, &pool.workers[i]) != 0) return;
     pthread_detach(thread);
@@ -327,7 +361,7 @@ static void start_workers(void) {
 }
 
 void wy_pool_announce_work(void) {
-  if (pool.is_started) {
+  if (atomic_load(&pool.is_started) || atomic_exchange(&pool.is_started, true)) {
     ensure_a_searcher();
   } else {
     start_workers();

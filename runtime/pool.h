@@ -2,6 +2,9 @@
 //
 // Worker 0 is main's thread. The others start when there is first something to steal. A thread
 // that looks for work is in no heap, or is parked, so the collector never waits for it.
+//
+// A library has no `main`, so its worker 0 is like the rest. After those come the guests, the
+// threads of C that call it. They are stolen from, but never look for other work than their own.
 #ifndef WITHY_RUNTIME_POOL_H
 #define WITHY_RUNTIME_POOL_H
 #include "actors/run_queue.h"
@@ -17,8 +20,10 @@ struct wy_worker {
   _Alignas(WY_CACHE_LINE) sem_t alarm; // whoever posts it has counted the sleeper as searching
   atomic_bool is_asleep;
   const wy_actor *_Atomic awaited_receiver; // whose mailbox it is waiting to see drained
+  atomic_bool waits_for_mail;               // a guest, on `alarm`
 
   // The rest is the worker's own.
+  wy_actor *guest;       // the actor that a thread of C counts as, or null
   const wy_theft *theft; // the innermost stolen branch that it is running, or null
   uint32_t open_forks;   // published ones on its stack
   uint64_t paid_up_at;   // when its recent offers would have been made at the sustainable rate
@@ -34,6 +39,15 @@ extern _Thread_local wy_worker *wy_own_worker;
 bool wy_pool_create(void);
 // Makes the caller worker 0.
 void wy_pool_enter_main(void);
+// Null if there are too many. One call at a time.
+wy_worker *wy_pool_add_guest(void);
+// Makes the caller that worker.
+void wy_pool_enter(wy_worker *worker);
+// For a guest that is in no heap. Returns when it has mail, and runs the actors that it has
+// scheduled meanwhile.
+void wy_pool_wait_for_mail(wy_worker *worker);
+// After a message to an actor that may be a guest.
+void wy_pool_wake_guest(const wy_actor *actor);
 // Tells the pool that a deque is no longer empty.
 void wy_pool_announce_work(void);
 // A safepoint. Returns when the stolen `task` is done, and runs its descendants meanwhile.

@@ -76,17 +76,23 @@ static void run_entry(void *unused) {
   wy_actor_switch((wy_context){0});
 }
 
-int wy_main(const wy_program *program, int argc, char **argv) {
+int wy_process_prepare(const wy_program *program) {
   wy_process.program = program;
-  wy_process.arguments = argv + 1;
-  wy_process.argument_count = argc > 0 ? argc - 1 : 0;
   if (!wy_settings_read(&wy_process.settings) || !wy_stats_open()) return WY_STATUS_USAGE;
   if (!wy_heap_create() || !wy_pool_create()) {
     fputs("error: the system gives no memory for the heap\n", stderr);
     return WY_STATUS_FAILURE;
   }
-  wy_output_open();
   wy_thread_catch_overflows();
+  return 0;
+}
+
+int wy_main(const wy_program *program, int argc, char **argv) {
+  wy_process.arguments = argv + 1;
+  wy_process.argument_count = argc > 0 ? argc - 1 : 0;
+  int status = wy_process_prepare(program);
+  if (status != 0) return status;
+  wy_output_open();
 
   pthread_t thread;
   int failure = wy_thread_start(&thread, run_entry, NULL);

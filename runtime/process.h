@@ -16,9 +16,13 @@ typedef struct {
   struct wy_actor *main;
   char **arguments; // without the program's name
   int argument_count;
+  bool is_library; // in a C program, whose streams and signals are its own business
 } wy_process_state;
 
 extern wy_process_state wy_process;
+
+// Reads the settings, and makes the heap and the pool. Gives zero, or a status after a report.
+int wy_process_prepare(const wy_program *program);
 
 // Makes the caller the one thread that ends the program. Any later caller never returns.
 void wy_process_claim_exit(void);

@@ -61,4 +61,14 @@ int64_t wy_report_types(int64_t path_count);
 int64_t wy_report_path(wy_ref object);
 void wy_take_report(uint8_t *out, int64_t length);
 
+int64_t wy_c_errno(void);
+
+// `type` is any number that is not negative.
+uint64_t wy_handle_new(wy_ref held, int64_t type);
+// Negative unless the running actor has this handle.
+int64_t wy_handle_type(uint64_t raw);
+wy_ref wy_handle_get(uint64_t raw);
+void wy_handle_release(uint64_t raw);
+int64_t wy_handle_count(void);
+
 #endif

@@ -1,5 +1,4 @@
 #include "driver.h"
-#include "check/foreign.h"
 #include "files.h"
 #include "home.h"
 #include "programs.h"
@@ -28,12 +27,16 @@ static const char *const code_flags[] = {
     "-fno-strict-aliasing",
     "-fstack-clash-protection", // no frame steps over the stack's guard
     "-fno-stack-protector",
-    "-ftls-model=local-exec",
     NULL,
 };
 
+static const char *const library_flags[] = {"-fPIC", "-fvisibility=hidden", NULL};
+
 static const char *const link_flags[] = {
-    "-static-libgcc", "-Wl,--gc-sections", "-Wl,--as-needed", NULL,
+    "-static-libgcc",
+    "-Wl,--gc-sections",
+    "-Wl,--as-needed",
+    NULL,
 };
 
 static const char *const default_compilers[] = {"cc", "gcc", "clang", NULL};
@@ -42,8 +45,14 @@ static void driver_add_all(Arena *arena, Words *words, const char *const *more) 
   for (; *more; more++) VEC_PUSH(arena, words, *more);
 }
 
-static void driver_append(Arena *arena, Words *words, const Words *more) {
-  VEC_EACH (i, *more) VEC_PUSH(arena, words, more->items[i]);
+Words driver_words(Arena *arena, const char *const *list) {
+  Words words = {0};
+  driver_add_all(arena, &words, list);
+  return words;
+}
+
+void driver_append(Arena *arena, Words *words, Words more) {
+  VEC_EACH (i, more) VEC_PUSH(arena, words, more.items[i]);
 }
 
 // Takes one word off `*rest`. Quotes hold a word together; nothing else is special.
@@ -138,37 +147,34 @@ static void driver_add_family_flags(Arena *arena, Sanitizer sanitizer, Driver *d
   }
 }
 
-bool driver_prepare(Arena *arena, Sanitizer sanitizer, Driver *driver) {
+bool driver_prepare(Arena *arena, Sanitizer sanitizer, bool is_for_library, Driver *driver) {
   static const char *const variants[] = {
       [SANITIZE_NONE] = "plain", [SANITIZE_ADDRESS] = "address", [SANITIZE_THREAD] = "thread"};
-  *driver = (Driver){0};
+  *driver = (Driver){.is_for_library = is_for_library};
   const char *home = home_find(arena);
   if (!home || !driver_find_compiler(arena, &driver->compiler)) return false;
 
   driver->include_folder = arena_format(arena, "%s/include", home);
   driver_add_all(arena, &driver->flags, code_flags);
+  if (is_for_library) driver_add_all(arena, &driver->flags, library_flags);
   VEC_PUSH(arena, &driver->flags, arena_format(arena, "-I%s", driver->include_folder));
   if (sanitizer != SANITIZE_NONE) {
     VEC_PUSH(arena, &driver->flags, arena_format(arena, "-fsanitize=%s", variants[sanitizer]));
     VEC_PUSH(arena, &driver->flags, "-fno-omit-frame-pointer");
   }
   driver_add_family_flags(arena, sanitizer, driver);
-  const char *runtime = arena_format(arena, "%s/libwithy_%s.a", home, variants[sanitizer]);
+  // Those with a sanitizer are position-independent too.
+  const char *variant = is_for_library && !sanitizer ? "library" : variants[sanitizer];
+  const char *runtime = arena_format(arena, "%s/libwithy_%s.a", home, variant);
   return driver_add_archive(arena, driver, runtime) &&
          driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
 }
 
-void driver_link_imports(Arena *arena, Driver *driver, FunctionVec imports) {
-  Table seen = {0};
-  VEC_EACH (i, imports) {
-    Libraries libraries = foreign_libraries(arena, imports.items[i]);
-    VEC_EACH (j, libraries) {
-      char *option = arena_format(arena, "-l%s", libraries.items[j].name);
-      if (table_get(&seen, option, strlen(option))) continue;
-      table_put(arena, &seen, option, strlen(option), option);
-      VEC_PUSH(arena, &driver->libraries, option);
-    }
-  }
+Words driver_runtime_options(Arena *arena, const Driver *driver) {
+  Words options = {0};
+  driver_append(arena, &options, driver->archives);
+  driver_add_all(arena, &options, link_flags);
+  return options;
 }
 
 static void driver_describe_contents(Arena *arena, const char *path, Text *out) {
@@ -194,8 +200,6 @@ void driver_describe(Arena *arena, const Driver *driver, Text *out) {
     programs_describe(arena, driver->compiler.items[i], out);
   }
   VEC_EACH (i, driver->flags) text_format(out, "%s\n", driver->flags.items[i]);
-  for (const char *const *flag = link_flags; *flag; flag++) text_format(out, "%s\n", *flag);
-  VEC_EACH (i, driver->libraries) text_format(out, "%s\n", driver->libraries.items[i]);
   VEC_EACH (i, driver->archives) driver_describe_contents(arena, driver->archives.items[i], out);
   driver_describe_folder(arena, driver->include_folder, out);
 }
@@ -205,7 +209,8 @@ static int driver_spawn(const Words *command, const char *log, pid_t *child) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   int failure =
       posix_spawn(child, command->items[0], &actions, NULL, (char *const *)command->items, environ);
@@ -213,18 +218,8 @@ static int driver_spawn(const Words *command, const char *log, pid_t *child) {
   return failure;
 }
 
-DriverResult driver_compile(Arena *arena, const Driver *driver, const char *source,
-                            const char *output, const char *log) {
-  Words command = {0};
-  driver_append(arena, &command, &driver->compiler);
-  driver_append(arena, &command, &driver->flags);
-  driver_add_all(arena, &command, (const char *const[]){source, "-o", output, NULL});
-  driver_append(arena, &command, &driver->archives);
-  driver_add_all(arena, &command, link_flags);
-  driver_append(arena, &command, &driver->libraries);
-  VEC_PUSH(arena, &command, "-lm");
+DriverResult driver_run(Arena *arena, Words command, const char *log) {
   VEC_PUSH(arena, &command, NULL);
-
   pid_t child = 0;
   errno = driver_spawn(&command, log, &child);
   if (errno) return DRIVER_NOT_STARTED;
@@ -232,5 +227,13 @@ DriverResult driver_compile(Arena *arena, const Driver *driver, const char *sour
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) return DRIVER_NOT_STARTED;
   }
-  return status == 0 && programs_find(arena, output) ? DRIVER_BUILT : DRIVER_REJECTED;
+  return status == 0 ? DRIVER_DONE : DRIVER_REJECTED;
+}
+
+DriverResult driver_compile(Arena *arena, const Driver *driver, Words words, const char *log) {
+  Words command = {0};
+  driver_append(arena, &command, driver->compiler);
+  driver_append(arena, &command, driver->flags);
+  driver_append(arena, &command, words);
+  return driver_run(arena, command, log);
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 Status command_emit(Arena *arena, const Options *options) {
-  Compiled stage = {.text.arena = arena};
+  Compiled stage = {.text.arena = arena, .header.arena = arena};
   if (!translate_file(arena, options, options->emit, &stage)) return STATUS_FAILURE;
   if (!files_write(STDOUT_FILENO, stage.text.bytes, stage.text.length)) {
     report_system_error("cannot write to standard output");

@@ -23,11 +23,13 @@ static const char help[] =
     "Usage:\n"
     "  withy run FILE [-- ARGS]   compile a program and run it\n"
     "  withy build FILE [-o OUT]  compile a program to an executable\n"
+    "  withy build FILE --lib     compile its exports to a library and a header for C\n"
     "  withy check FILE           report errors and warnings, and build nothing\n"
     "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE's name without .wy\n"
+    "  --lib                      OUT ends in .a or .so, and is by default libFILE.a\n"
     "  --release                  leave out the checks of contracts, except `assert`\n"
     "  --verified                 fail unless the contracts are proved, and drop proved checks\n"
     "  --timeout=SECONDS          how long the solver may stay silent; by default 30\n"
@@ -62,6 +64,8 @@ static bool main_options_suit(const Command *command, const Options *options) {
   } else if (options->wants_json &&
              (command->perform != command_verify || options->emit != STAGE_NONE)) {
     report_usage("only `withy verify` takes `--json`, and not with `--emit`");
+  } else if (options->is_library && !command->takes_output) {
+    report_usage("only `withy build` takes `--lib`");
   } else if (options->arguments && !command->takes_arguments) {
     report_usage("`withy %s` does not take arguments after `--`", command->name);
   } else {

@@ -10,6 +10,7 @@ enum {
   OPTION_SANITIZE,
   OPTION_EMIT,
   OPTION_VERIFIED,
+  OPTION_LIBRARY,
   OPTION_JSON,
   OPTION_TIMEOUT
 };
@@ -20,6 +21,7 @@ static const struct option long_options[] = {
     {"sanitize", required_argument, NULL, OPTION_SANITIZE},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"verified", no_argument, NULL, OPTION_VERIFIED},
+    {"lib", no_argument, NULL, OPTION_LIBRARY},
     {"json", no_argument, NULL, OPTION_JSON},
     {"timeout", required_argument, NULL, OPTION_TIMEOUT},
     {"help", no_argument, NULL, 'h'},
@@ -84,6 +86,7 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_EMIT: return options_set_emit(options, optarg);
   case OPTION_RELEASE: options->is_release = true; return true;
   case OPTION_VERIFIED: options->is_verified = true; return true;
+  case OPTION_LIBRARY: options->is_library = true; return true;
   case OPTION_JSON: options->wants_json = true; return true;
   case OPTION_TIMEOUT: return options_set_timeout(options, optarg);
   case 'o': options->output = optarg; return true;

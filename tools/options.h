@@ -20,7 +20,7 @@ typedef struct {
   Sanitizer sanitizer;
   Stage emit;
   uint32_t solver_seconds; // 0 without --timeout
-  bool is_release, is_verified, wants_json, wants_help, wants_version;
+  bool is_release, is_verified, is_library, wants_json, wants_help, wants_version;
 } Options;
 
 // Returns false after it has reported wrong usage.

@@ -2,6 +2,7 @@
 #include "check/check.h"
 #include "faults.h"
 #include "home.h"
+#include "library.h"
 #include "prover.h"
 #include "report.h"
 #include "verdicts.h"
@@ -90,19 +91,32 @@ static bool translate_is_set(const char *variable) {
   return value && strcmp(value, "1") == 0;
 }
 
+static bool translate_has_a_way_in(const Options *options, const Program *program, Diags *diags) {
+  bool has_exports = false;
+  VEC_EACH (i, program->functions) has_exports |= program->functions.items[i]->is_export;
+  if (options->is_library ? has_exports : program->main != NULL) return true;
+  Span start = {.source = program->main_source};
+  if (options->is_library) {
+    Diag *diag = diag_error(diags, start, "this library exports nothing");
+    diag_hint(diag, "write `export fn` for each function that C is to call");
+  } else {
+    Diag *diag = diag_error(diags, start, "this program has no `main` function");
+    diag_hint(diag, has_exports ? "`withy build --lib` makes a library of its exports"
+                                : "a program starts at `fn main() { ... }`");
+  }
+  return false;
+}
+
 static bool translate_compile(Arena *arena, const Options *options, const Program *program,
                               Diags *diags, Compiled *out) {
   static const CompileGoal goals[] = {[STAGE_NONE] = COMPILE_CHECK,
                                       [STAGE_C] = COMPILE_C,
                                       [STAGE_IR] = COMPILE_IR,
                                       [STAGE_SELECTORS] = COMPILE_SELECTORS};
-  if (!program->main && options->emit != STAGE_NONE) {
-    Diag *diag = diag_error(diags, (Span){.source = program->main_source},
-                            "this program has no `main` function");
-    diag_hint(diag, "a program starts at `fn main() { ... }`");
-    return false;
-  }
+  if (options->emit != STAGE_NONE && !translate_has_a_way_in(options, program, diags)) return false;
+  if (options->is_library) library_check_exports(program, diags);
   LowerOptions lowering = {.checks_contracts = !options->is_release && !options->is_verified,
+                           .is_library = options->is_library,
                            .checks_library = translate_is_set("WITHY_CHECK_LIBRARY"),
                            .ignores_trace_kinds = faults_has("no-trace-kinds")};
   if (options->is_verified) lowering.proofs = translate_prove(arena, options, program, diags);

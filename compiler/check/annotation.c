@@ -152,7 +152,6 @@ static const char *withy_name_of(const char *name) {
 static void report_unknown(Checker *checker, const TypeScope *scope, AstName name,
                            const char *what) {
   if (annotation_report_outer_parameter(checker, scope, name)) return;
-  if (symbols_refuse_reserved(checker, name)) return;
   Diag *diag = diag_error(checker->diags, name.span, "there is no %s `%s`", what, name.text);
   if (strcmp(name.text, "Self") == 0) {
     diag_hint(diag, "`Self` has a meaning only inside a type, a trait or an `extend`");

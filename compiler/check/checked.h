@@ -164,7 +164,14 @@ typedef enum {
   FUNCTION_LEMMA,     // never run
   FUNCTION_INTRINSIC, // `@intrinsic`: the compiler knows it by its name
   FUNCTION_NATIVE,    // `@native("symbol")`: a C function of the runtime
+  FUNCTION_EXTERN,    // `extern fn`: any C function
 } FunctionKind;
+
+// What a `@link` names.
+typedef struct {
+  const char *name; // as for `-l`, or else a path
+  Span span;
+} Library;
 
 struct Function {
   FunctionKind kind;
@@ -178,16 +185,19 @@ struct Function {
   Type *result;
   Local *result_local; // what `result` names in an `ensures`
   ExprVec requires, ensures, decreases;
-  Expr *body;         // null for an intrinsic, a native, and a trait method with no default
-  const char *symbol; // native
-  bool is_impure;     // `@impure`: a native or an intrinsic that does input or output
-  bool ties_to_heap;  // `@ties`: it makes a link between objects that no message could carry
-  bool runs_actions;  // `@reenters`: it gives an action that was left for later, to be run now
-  bool is_total;      // `@total`: library code that does not itself panic
-  bool is_inplace;    // `@inplace`
-  bool is_inline;     // `@inline`: always inlined, so that its result may borrow from an argument
-  bool is_noinline;   // `@noinline`
-  bool is_behaviour;  // `be`: `self` is a plain first parameter, and `result` is the body's type
+  Expr *body; // null for an intrinsic, a native, an extern, and a trait method with no default
+  const char *symbol; // native, extern, export: its name in C
+  VEC(Library) libraries;
+  bool is_export;
+  bool is_from_host; // `@host`: an extern that the program around a library defines
+  bool is_impure;    // `@impure`: a native or an intrinsic that does input or output
+  bool ties_to_heap; // `@ties`: it makes a link between objects that no message could carry
+  bool runs_actions; // `@reenters`: it gives an action that was left for later, to be run now
+  bool is_total;     // `@total`: library code that does not itself panic
+  bool is_inplace;   // `@inplace`
+  bool is_inline;    // `@inline`: always inlined, so that its result may borrow from an argument
+  bool is_noinline;  // `@noinline`
+  bool is_behaviour; // `be`: `self` is a plain first parameter, and `result` is the body's type
   bool is_public;
   bool is_test;    // a `test` block, named by its title
   bool has_errors; // its signature or body was found wrong, so parts of it may be missing

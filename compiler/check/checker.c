@@ -8,12 +8,6 @@ Type *checker_scalar(const Checker *checker, ScalarKind scalar) {
   return checker->program->scalars[scalar]->info->self;
 }
 
-void checker_refuse_c(Checker *checker, Span span) {
-  if (checker->has_refused_c || span.source->is_std) return;
-  checker->has_refused_c = true;
-  diag_error(checker->diags, span, "`extern`, `export` and C pointers are not supported yet");
-}
-
 void checker_report_duplicate(Checker *checker, const char *what, AstName name, Span first) {
   Diag *diag = diag_error(checker->diags, name.span, "%s `%s` is defined twice", what, name.text);
   if (first.source) diag_label(diag, first, "first defined here");

@@ -166,13 +166,10 @@ typedef struct {
   Type *ignored;  // is wanted of an expression whose value, of whatever type, is dropped
   Table proved;   // the derived traits that types with no parameters were found to have
   uint32_t depth; // of the recursion through expressions, aliases or supertraits
-  bool has_refused_c;
 } Checker;
 
 const char *checker_name(Checker *checker, const char *text);
 Type *checker_scalar(const Checker *checker, ScalarKind scalar);
-// Says that calls to and from C are not supported yet, the first time that one is met.
-void checker_refuse_c(Checker *checker, Span span);
 void checker_report_duplicate(Checker *checker, const char *what, AstName name, Span first);
 void checker_report_huge_type(Checker *checker, Span span);
 

@@ -1,6 +1,7 @@
 #include "check/signature.h"
 #include "check/annotation.h"
 #include "check/capabilities.h"
+#include "check/linkage.h"
 #include "check/traits.h"
 #include "check/types.h"
 #include <string.h>
@@ -31,19 +32,15 @@ static void report_misplaced(Checker *checker, const AstAttribute *attribute) {
   diag_error(checker->diags, attribute->span, "`@%s` has no meaning here", attribute->name.text);
 }
 
-static void refuse_foreign(Checker *checker, const AstModifiers *modifiers) {
-  if (modifiers->is_extern || modifiers->is_export) checker_refuse_c(checker, modifiers->span);
-}
-
 void signature_check_plain_modifiers(Checker *checker, const AstItem *item) {
-  refuse_foreign(checker, &item->modifiers);
+  linkage_refuse(checker, &item->modifiers);
   VEC_EACH (i, item->modifiers.attributes) {
     report_misplaced(checker, &item->modifiers.attributes.items[i]);
   }
 }
 
 bool signature_check_field_modifiers(Checker *checker, const Module *module, const AstItem *item) {
-  refuse_foreign(checker, &item->modifiers);
+  linkage_refuse(checker, &item->modifiers);
   bool is_private = false;
   VEC_EACH (i, item->modifiers.attributes) {
     const AstAttribute *attribute = &item->modifiers.attributes.items[i];
@@ -88,10 +85,7 @@ static void report_unknown_attribute(Checker *checker, const AstAttribute *attri
 
 static void read_attribute(Checker *checker, Function *function, const AstAttribute *attribute) {
   if (function->module->is_std && read_library_attribute(function, attribute)) return;
-  if (is_named(attribute, "link")) {
-    checker_refuse_c(checker, attribute->span);
-    return;
-  }
+  if (linkage_read_attribute(checker, function, attribute)) return;
   if (is_named(attribute, "inline")) {
     function->is_inline = true;
   } else if (is_named(attribute, "noinline")) {
@@ -250,8 +244,7 @@ void signature_read(Checker *checker, Function *function) {
   const AstItem *item = info->item;
   uint32_t earlier_errors = diag_error_count(checker->diags);
   info->owner_parameter_count = info->scope.parameters.count;
-  refuse_foreign(checker, &item->modifiers);
-  function->has_errors |= item->modifiers.is_extern;
+  linkage_read_modifiers(checker, function);
   VEC_EACH (i, item->modifiers.attributes) {
     read_attribute(checker, function, &item->modifiers.attributes.items[i]);
   }
@@ -275,7 +268,8 @@ void signature_read(Checker *checker, Function *function) {
 bool signature_has_body(const Function *function) {
   const AstItem *item = function->info->item;
   return item->kind != AST_ITEM_FUNCTION || item->function.body ||
-         function->kind == FUNCTION_INTRINSIC || function->kind == FUNCTION_NATIVE;
+         function->kind == FUNCTION_INTRINSIC || function->kind == FUNCTION_NATIVE ||
+         function->kind == FUNCTION_EXTERN;
 }
 
 Reply signature_reply(const Checker *checker, const Function *behaviour) {

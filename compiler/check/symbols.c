@@ -279,12 +279,6 @@ void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggest
   }
 }
 
-bool symbols_refuse_reserved(Checker *checker, AstName name) {
-  if (strcmp(name.text, "Ptr") != 0) return false;
-  checker_refuse_c(checker, name.span);
-  return true;
-}
-
 bool symbols_hint_import(Checker *checker, const char *name, Diag *diag) {
   if (!suggest_is_worthwhile(checker->diags)) return false;
   VEC_EACH (i, checker->modules) {

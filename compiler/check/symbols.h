@@ -18,8 +18,6 @@ Symbol *symbols_find_export(Checker *checker, const Module *viewer, const Module
 bool symbols_sees_decl(const Checker *checker, const Module *viewer, const TypeDecl *decl);
 
 void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggestion);
-// Says why a name is unknown if it belongs to a feature that is not supported yet.
-bool symbols_refuse_reserved(Checker *checker, AstName name);
 // Hints at the import that would bring in the name, if a loaded module has it.
 bool symbols_hint_import(Checker *checker, const char *name, Diag *diag);
 void symbols_warn_of_unused_imports(Checker *checker);

@@ -1,6 +1,7 @@
 // A bound holds if none of the goals that it leads to fails. There is never a choice between two
 // ways to meet a goal, so a worklist does, and a goal that is met twice (a recursive type) is done.
 #include "check/traits.h"
+#include "check/foreign.h"
 #include "check/signature.h"
 #include "check/types.h"
 #include <string.h>
@@ -249,6 +250,7 @@ static bool derive(Search *search, Goal goal) {
   const KnownDecls *known = &search->checker->known;
   const TypeDecl *decl = goal.subject->decl;
   const TypeDecl *trait = goal.trait->decl;
+  if (trait == known->send && foreign_is_pointer(decl)) return false;
   if (!is_first_visit(search, goal)) return true;
   const Impl *named = traits_find_impl(decl, trait);
   if (named) push_conditions(search, goal, named);

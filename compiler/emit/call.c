@@ -77,6 +77,11 @@ void emit_call(Emitter *emitter, const IrInstruction *instruction) {
     emit_fork(emitter, instruction);
   } else if (op == IR_FORK_WANTED) {
     emit_line(emitter, "%s = wy_fork_wanted();", emit_result(emitter, instruction, 0));
+  } else if (op == IR_EXTERN) {
+    emit_extern(emitter, instruction);
+  } else if (op == IR_CALLBACK) {
+    emit_line(emitter, "%s = (uint64_t)%s;", emit_result(emitter, instruction, 0),
+              emit_entrance_name(emitter, instruction->c_function));
   } else if (op == IR_NATIVE) {
     emit_receive(emitter, instruction, native_call(emitter, instruction));
   } else {

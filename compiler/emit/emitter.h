@@ -1,7 +1,8 @@
 // emitter.h: what the parts of the emitter share.
 //
-// A local's name ends in `_` and its number. Every other name has a letter before its number, so
-// nothing that a user writes can collide with a name of ours, of C's or of the runtime's.
+// A local's name ends in `_` and its number. Every other name has a letter before its number, or
+// starts with `wy_`, so nothing that a user writes can collide with a name of ours, of C's or of
+// the runtime's.
 #ifndef WITHY_EMIT_EMITTER_H
 #define WITHY_EMIT_EMITTER_H
 #include "base/text.h"
@@ -20,6 +21,7 @@ typedef struct {
   Text *out;
   uint32_t indent;
   Table declared; // the names of what `declarations` and `helpers` hold
+  Table symbols;  // of the externs and the exports, which no function of ours may be called
   Table site_numbers, seen_calls;
   VEC(const IrSite *) sites; // from number 1
   VEC(EmittedCall) calls;
@@ -68,6 +70,14 @@ void emit_buffer(Emitter *emitter, const IrInstruction *instruction);
 void emit_call(Emitter *emitter, const IrInstruction *instruction);
 void emit_fork(Emitter *emitter, const IrInstruction *fork);
 void emit_function(Emitter *emitter, const IrFunction *function);
+
+// ---- foreign.c ----
+
+// Before any function is named.
+void emit_note_symbols(Emitter *emitter, const IrProgram *program, IrFunctions functions);
+void emit_extern(Emitter *emitter, const IrInstruction *call);
+const char *emit_entrance_name(Emitter *emitter, const IrCFunction *signature);
+void emit_entrance(Emitter *emitter, const IrProgram *program, const IrEntrance *entrance);
 
 // Assigns the value of `call` to the instruction's results.
 void emit_receive(Emitter *emitter, const IrInstruction *instruction, const char *call);

@@ -37,7 +37,10 @@ static const char *stem(Emitter *emitter, const char *name) {
 }
 
 const char *emit_function_name(Emitter *emitter, const IrFunction *function, char role) {
-  return arena_format(emitter->arena, "%s_%c%u", stem(emitter, function->name), role, function->id);
+  const char *name =
+      arena_format(emitter->arena, "%s_%c%u", stem(emitter, function->name), role, function->id);
+  bool is_taken = table_get(&emitter->symbols, name, strlen(name));
+  return is_taken ? arena_format(emitter->arena, "wy_%s", name) : name;
 }
 
 bool emit_is_undeclared(Emitter *emitter, const char *name) {

@@ -186,7 +186,7 @@ static void emit_ownership(Emitter *emitter, const IrInstruction *instruction) {
     emit_line(emitter, "wy_release(%s);", emit_value(emitter, value));
   if (op == IR_DROP && value->is_wrapper) {
     emitter->drops_wrappers = true;
-    emit_line(emitter, "drop_wrapper(%s);", emit_value(emitter, value));
+    emit_line(emitter, "wy_drop_wrapper(%s);", emit_value(emitter, value));
   }
 }
 

@@ -9,7 +9,7 @@ static void place_constant(Emitter *emitter, const IrFunction *constant) {
   VEC_EACH (i, constant->results) {
     IrType type = constant->results.items[i];
     if (ir_is_reference(type)) {
-      places[i] = arena_format(emitter->arena, "roots[%u]", emitter->root_count++);
+      places[i] = arena_format(emitter->arena, "wy_the_roots[%u]", emitter->root_count++);
       continue;
     }
     places[i] =
@@ -52,7 +52,7 @@ static const char *name_fields(Emitter *emitter, const IrLayout *layout) {
 }
 
 static void emit_kinds(Emitter *emitter, const IrProgram *program) {
-  emit_open(emitter, "static const wy_kind kinds[] =");
+  emit_open(emitter, "static const wy_kind wy_the_kinds[] =");
   VEC_EACH (i, program->layouts) {
     const IrLayout *layout = program->layouts.items[i];
     emit_line(emitter, "{%s, %u, %u, %u, %u, %s, %s, %s},", emit_string(emitter, layout->name),
@@ -67,9 +67,9 @@ static void emit_kinds(Emitter *emitter, const IrProgram *program) {
 
 // In a cell, the buffers follow the header and the cells.
 static void emit_drop_wrapper(Emitter *emitter) {
-  emit_open(emitter, "static void drop_wrapper(wy_ref cell)");
+  emit_open(emitter, "static void wy_drop_wrapper(wy_ref cell)");
   emit_line(emitter, "if (wy_is_immediate(cell) || wy_is_shared(cell)) return;");
-  emit_line(emitter, "const wy_kind *kind = &kinds[wy_kind_of(cell)];");
+  emit_line(emitter, "const wy_kind *kind = &wy_the_kinds[wy_kind_of(cell)];");
   emit_open(emitter, "for (uint32_t i = kind->cells; i < kind->cells + kind->buffers; i++)");
   emit_line(emitter, "wy_release(WY_AT(wy_ref, cell, WY_HEADER_SIZE + i * sizeof cell));");
   emit_close(emitter);
@@ -78,7 +78,7 @@ static void emit_drop_wrapper(Emitter *emitter) {
 }
 
 static void emit_sites(Emitter *emitter, const IrProgram *program) {
-  emit_open(emitter, "static const wy_site sites[] =");
+  emit_open(emitter, "static const wy_site wy_the_sites[] =");
   emit_line(emitter, "{0},");
   VEC_EACH (i, emitter->sites) {
     const IrSite *site = emitter->sites.items[i];
@@ -95,7 +95,7 @@ static void emit_sites(Emitter *emitter, const IrProgram *program) {
 }
 
 static void emit_calls(Emitter *emitter) {
-  emit_open(emitter, "static const wy_call calls[] =");
+  emit_open(emitter, "static const wy_call wy_the_calls[] =");
   VEC_EACH (i, emitter->calls)
     emit_line(emitter, "{\"%s\", %u},", emitter->calls.items[i].function,
               emitter->calls.items[i].site);
@@ -104,7 +104,7 @@ static void emit_calls(Emitter *emitter) {
 }
 
 static void emit_entries(Emitter *emitter, const IrProgram *program, const IrActor *actor) {
-  emit_open(emitter, "static const wy_entry entries_e%u[] =", actor->index);
+  emit_open(emitter, "static const wy_entry wy_entries_e%u[] =", actor->index);
   VEC_EACH (i, actor->entries) {
     const IrEntry *entry = &actor->entries.items[i];
     emit_line(emitter, "[%s] = {%s, %u},", emit_value(emitter, &entry->selector->number),
@@ -117,36 +117,38 @@ static void emit_entries(Emitter *emitter, const IrProgram *program, const IrAct
 
 static void emit_actor_types(Emitter *emitter, const IrProgram *program) {
   VEC_EACH (i, program->actors) emit_entries(emitter, program, program->actors.items[i]);
-  emit_open(emitter, "static const wy_actor_type actor_types[] =");
+  emit_open(emitter, "static const wy_actor_type wy_the_actor_types[] =");
   VEC_EACH (i, program->actors) {
     const IrLayout *layout = program->actors.items[i]->layout;
     uint32_t references = ir_layout_count(layout, IR_CELL) + ir_layout_count(layout, IR_BUFFER) +
                           ir_layout_count(layout, IR_OBJECT);
-    emit_line(emitter, "{%u, %u, entries_e%u, %u},", ir_layout_size(layout), references, i,
+    emit_line(emitter, "{%u, %u, wy_entries_e%u, %u},", ir_layout_size(layout), references, i,
               layout->kind);
   }
   emitter->indent--;
   emit_line(emitter, "};\n");
 }
 
-static void emit_main(Emitter *emitter, const IrProgram *program) {
-  emit_open(emitter, "static void start(void)");
+static void emit_start(Emitter *emitter, const IrProgram *program) {
+  emit_open(emitter, "static void wy_start(void)");
   VEC_EACH (i, program->initialisers)
     emit_line(emitter, "%s();", emit_function_name(emitter, program->initialisers.items[i], 'i'));
-  if (program->actors.count) emit_line(emitter, "wy_share_constants();");
-  emit_line(emitter, "%s();", emit_function_name(emitter, program->entry, 'f'));
+  if (program->actors.count || program->is_library) emit_line(emitter, "wy_share_constants();");
+  if (program->entry) emit_line(emitter, "%s();", emit_function_name(emitter, program->entry, 'f'));
   emit_close(emitter);
-  text_add(emitter->out, "\n");
   const char *runner =
       program->action_runner < 0
           ? "0"
           : emit_function_name(emitter, program->handlers.items[program->action_runner], 'f');
-  emit_open(emitter, "int main(int argc, char **argv)");
   emit_line(emitter,
-            "static const wy_program program = {kinds, %u, sites, calls, %u, roots, %u, start, "
-            "actor_types, %s};",
+            "\nstatic const wy_program wy_the_program = {wy_the_kinds, %u, wy_the_sites, "
+            "wy_the_calls, %u, wy_the_roots, %u, wy_start, wy_the_actor_types, %s};\n",
             program->layouts.count, emitter->calls.count, emitter->root_count, runner);
-  emit_line(emitter, "return wy_main(&program, argc, argv);");
+}
+
+static void emit_main(Emitter *emitter) {
+  emit_open(emitter, "int main(int argc, char **argv)");
+  emit_line(emitter, "return wy_main(&wy_the_program, argc, argv);");
   emit_close(emitter);
   text_add(emitter->out, "\n");
 }
@@ -156,13 +158,14 @@ void emit_program(const IrProgram *program, Text *out) {
   Arena *arena = arena_new();
   Emitter emitter = {
       .arena = arena, .declarations.arena = arena, .helpers.arena = arena, .bodies.arena = arena};
+  IrFunctions functions = ir_reachable(arena, program);
+  emit_note_symbols(&emitter, program, functions);
   emitter.constants = ARENA_ARRAY(arena, const char **, program->functions.count);
   VEC_EACH (i, program->initialisers) place_constant(&emitter, program->initialisers.items[i]);
-  text_format(&emitter.declarations, "static wy_ref roots[%u];\n",
+  text_format(&emitter.declarations, "static wy_ref wy_the_roots[%u];\n",
               emitter.root_count ? emitter.root_count : 1);
 
   emitter.out = &emitter.bodies;
-  IrFunctions functions = ir_reachable(arena, program);
   VEC_EACH (i, functions) emit_function(&emitter, functions.items[i]);
 
   emitter.out = &emitter.helpers;
@@ -172,7 +175,9 @@ void emit_program(const IrProgram *program, Text *out) {
   emit_sites(&emitter, program);
   emit_calls(&emitter);
   emit_actor_types(&emitter, program);
-  emit_main(&emitter, program);
+  emit_start(&emitter, program);
+  VEC_EACH (i, program->entrances) emit_entrance(&emitter, program, program->entrances.items[i]);
+  if (!program->is_library) emit_main(&emitter);
   text_format(out, "#include \"withy_runtime.h\"\n\n%s\n%s%s", text_string(&emitter.declarations),
               text_string(&emitter.helpers), text_string(&emitter.bodies));
   arena_free(arena);

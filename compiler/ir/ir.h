@@ -58,6 +58,27 @@ typedef struct {
   uint32_t lock_offset; // of the byte that is set while the field is lent; 0 if none is needed
 } IrClassField;
 
+// What C may touch, through a callback that it was given at any time.
+#define IR_ANY_FIELD UINT64_MAX
+
+// Where C keeps the leaves of a value. With one leaf it is a scalar, and with none `void`.
+typedef struct {
+  IrTypes leaves;
+  uint32_t *offsets;
+  uint32_t size, alignment;
+} IrCLayout;
+
+typedef struct {
+  IrCLayout layout;
+  bool is_inout; // C is given its address
+} IrCParameter;
+
+typedef struct {
+  const char *symbol;
+  VEC(IrCParameter) parameters;
+  IrCLayout result;
+} IrCFunction;
+
 // Where the leaves of a heap object, or of one element of a buffer, are stored.
 typedef struct {
   IrLayoutForm form;
@@ -179,8 +200,10 @@ typedef enum {
   IR_CALL,
   IR_FORK, // the arguments of all `callees` -> all their results
   IR_FORK_WANTED,
-  IR_NATIVE,     // the C function `text`; an array is three operands
-  IR_RUNTIME,    // the runtime's function `text`
+  IR_NATIVE,   // the C function `text`; an array is three operands
+  IR_EXTERN,   // the leaves of `c_function`'s parameters -> of its result, then of the `inout` ones
+  IR_CALLBACK, // the address of the entrance whose signature is `c_function`
+  IR_RUNTIME,  // the runtime's function `text`
   IR_LOCAL_HOLE, // the address of a zeroed local of type `leaf`
   IR_FIELD_HOLE, // slot -> its address
   IR_FILL,       // address, value
@@ -217,6 +240,7 @@ struct IrInstruction {
     IrValue *taken;        // store: what the same loan took from this slot
     IrInstruction *reused; // new: an `open` behind its spare, if all are of one cell and variant
     __int128 *cases;
+    const IrCFunction *c_function;
   };
   IrFunctions callees;
   IrBlocks targets;
@@ -278,6 +302,13 @@ typedef struct {
   VEC(IrEntry) entries;
 } IrActor;
 
+// A C function through which C calls a handler: an export or a callback.
+typedef struct {
+  IrCFunction signature;
+  uint32_t handler;
+  bool is_export;
+} IrEntrance;
+
 typedef struct {
   Arena *arena;
   IrFunctions functions;    // by id
@@ -288,6 +319,8 @@ typedef struct {
   IrFunctions handlers;     // which the runtime calls
   int32_t action_runner;    // the handler that runs what waited for a promise, or -1
   VEC(IrActor *) actors;
+  VEC(IrEntrance *) entrances;
+  bool is_library;
   uint32_t class_field_count;
   bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column
   Table constants, sites;

@@ -1,7 +1,7 @@
 // lower.c: lowers function bodies, starting from `main`, until nothing that they call is missing.
 #include "ir/lower.h"
 #include "ir/graph.h"
-#include "ir/lowerer.h"
+#include "ir/lower_foreign.h"
 #include "ir/selectors.h"
 
 Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming) {
@@ -43,14 +43,22 @@ static void lower_written_body(Lowering *lowering, Instance instance) {
   Lowerer lowerer = lower_begin(lowering, instance.target, instance.type_arguments);
   lowerer.function = function;
   lowerer.keeps_requires = lowering->options.proofs && !instance.is_for_proved_calls;
+  bool is_extern = function->kind == FUNCTION_EXTERN;
   IrValues incoming = *ir_parameters(instance.target);
   LocalVec parameters = {0};
   VEC_EACH (i, function->parameters) {
     VEC_PUSH(lowering->arena, &parameters, function->parameters.items[i].local);
-    lower_bind_parameter(&lowerer, VEC_LAST(parameters), &incoming);
+    if (is_extern && VEC_LAST(parameters)->type->kind == TYPE_FUNCTION) {
+      lower_shift(&incoming, 1);
+      lower_bind_unavailable(&lowerer, VEC_LAST(parameters));
+    } else {
+      lower_bind_parameter(&lowerer, VEC_LAST(parameters), &incoming);
+    }
   }
   lower_function_entry(&lowerer);
-  IrValues result = lower_body(&lowerer, function->body, lower_type(&lowerer, function->result));
+  IrValues result =
+      is_extern ? lower_extern_body(&lowerer)
+                : lower_body(&lowerer, function->body, lower_type(&lowerer, function->result));
   lower_function_exit(&lowerer, result);
   lower_return(&lowerer, result, parameters);
 }
@@ -99,7 +107,8 @@ static bool lower_pending(Lowering *lowering) {
   do {
     while (lowering->pending.count) {
       Instance instance = lowering->pending.items[--lowering->pending.count];
-      (instance.function->body ? lower_written_body : lower_derived_body)(lowering, instance);
+      (lower_is_written(instance.function) ? lower_written_body : lower_derived_body)(lowering,
+                                                                                      instance);
       if (lowering->mono.too_large) {
         report_too_large(lowering, instance.function);
         return false;
@@ -118,7 +127,12 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
       .mono = {.ir = ir, .program = program, .ignores_trace_kinds = options.ignores_trace_kinds},
       .options = options};
   ir->locates_by_offsets = options.replayed_uses;
-  if (program->main) ir->entry = lower_entry(&lowering, program->main);
+  ir->is_library = options.is_library;
+  if (options.is_library) {
+    lower_exports(&lowering);
+  } else if (program->main) {
+    ir->entry = lower_entry(&lowering, program->main);
+  }
   VEC_EACH (i, program->functions) {
     const Function *function = program->functions.items[i];
     if (is_checked_alone(function)) {

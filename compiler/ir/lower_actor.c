@@ -164,8 +164,7 @@ IrValues lower_spawn(Lowerer *lowerer, const Expr *expr) {
 
 // ---- Entries ----
 
-// A function that only the runtime calls. Its panics blame `span`.
-static Lowerer begin_handler(Lowering *lowering, const char *name, Span span) {
+Lowerer lower_begin_handler(Lowering *lowering, const char *name, Span span) {
   IrFunction *function = ir_function_new(lowering->ir, name, NULL);
   function->keeps_signature = true;
   VEC_PUSH(lowering->arena, &lowering->ir->handlers, function);
@@ -190,7 +189,7 @@ static IrSelector *invariants_entry(Lowering *lowering, const SpawnedActor *spaw
   VEC_PUSH(lowering->arena, &spawned->actor->entries, entry);
   const TypeDecl *decl = spawned->type->decl;
   const char *name = arena_format(lowering->arena, "%s.invariant", decl->name);
-  Lowerer lowerer = begin_handler(lowering, name, decl->span);
+  Lowerer lowerer = lower_begin_handler(lowering, name, decl->span);
   IrValue *self = ir_add_parameter(lowering->ir, lowerer.builder.block, IR_OBJECT, "self");
   ir_add_parameter(lowering->ir, lowerer.builder.block, IR_ADDRESS, "payload");
   lowerer.builder.site = lowerer.caller_blame->site;
@@ -257,7 +256,7 @@ static void add_entry(Lowering *lowering, const SpawnedActor *spawned, const Sen
   const char *name = arena_format(lowering->arena, "%s.%s", decl->name,
                                   send->behaviour ? send->behaviour->name : "init");
   IrEntry entry = {.selector = send->selector, .handler = lowering->ir->handlers.count};
-  Lowerer lowerer = begin_handler(lowering, name, decl->span);
+  Lowerer lowerer = lower_begin_handler(lowering, name, decl->span);
   Send own = as_declared(&lowerer, send, spawned->type);
   if (own.behaviour)
     lowerer.caller_blame =
@@ -292,7 +291,7 @@ static bool may_receive(Lowering *lowering, MonoType *actor, const Send *send) {
 static void add_action_runner(Lowering *lowering) {
   lowering->ir->action_runner = (int32_t)lowering->ir->handlers.count;
   const Function *runner = mono_prelude_function(&lowering->mono, "run_due_action");
-  Lowerer lowerer = begin_handler(lowering, runner->name, runner->span);
+  Lowerer lowerer = lower_begin_handler(lowering, runner->name, runner->span);
   lower_invoke(&lowerer, runner, MONO_NO_TYPES, IR_NO_VALUES);
   ir_build(&lowerer.builder, IR_RETURN, IR_NO_VALUES);
 }

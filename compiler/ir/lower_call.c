@@ -1,4 +1,5 @@
 // lower_call.c: arguments, instances of generic functions, and the choice of a trait's method.
+#include "ir/lower_foreign.h"
 #include "ir/lower_place.h"
 #include <string.h>
 
@@ -7,6 +8,8 @@ Signature lower_signature(Lowering *lowering, const Function *function, MonoType
   VEC_EACH (i, function->parameters) {
     const Local *local = function->parameters.items[i].local;
     MonoType *type = mono_type(&lowering->mono, local->type, type_arguments);
+    if (function->kind == FUNCTION_EXTERN && type->kind == TYPE_FUNCTION)
+      type = mono_scalar(&lowering->mono, SCALAR_U64);
     VEC_PUSH(lowering->arena, &signature.parameters, (SignatureParameter){type, local->is_inout});
   }
   return signature;
@@ -61,7 +64,8 @@ static IrFunction *instance_for(Lowering *lowering, const Function *function,
   IrFunction *target = table_get(&lowering->instances, key.bytes, key.size);
   if (target) return target;
   const char *name = qualified_name(lowering, function);
-  IrSite *site = function->body ? ir_site(lowering->ir, function->span, name, NULL) : NULL;
+  IrSite *site =
+      lower_is_written(function) ? ir_site(lowering->ir, function->span, name, NULL) : NULL;
   target = ir_function_new(lowering->ir, name, site);
   table_put(lowering->arena, &lowering->instances, key.bytes, key.size, target);
   target->is_inline = function->is_inline && !function->is_inplace;
@@ -295,9 +299,8 @@ static bool unwraps(const Function *function) {
          is_library_method(function, "Result", "expect");
 }
 
-// A direct call, without the callee's checks that are proved of it.
-static IrValues invoke_directly(Lowerer *lowerer, const Function *function,
-                                MonoTypes type_arguments, IrValues arguments) {
+IrValues lower_invoke_directly(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
+                               IrValues arguments) {
   bool is_of_trait = function->owner && function->owner->kind == DECL_TRAIT;
   if (!function->span.source->is_std && !is_of_trait && lower_is_proved(lowerer, CHECK_REQUIRES)) {
     return lower_call_with_blame(
@@ -319,12 +322,13 @@ static IrValues invoke_directly(Lowerer *lowerer, const Function *function,
 static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
   const Function *function = expr->call.callee.function;
   if (function->kind == FUNCTION_LEMMA) return IR_NO_VALUES;
+  if (function->kind == FUNCTION_EXTERN) return lower_extern_call(lowerer, expr);
   MonoTypes type_arguments =
       mono_types(lowerer->mono, expr->call.callee.type_arguments, lowerer->type_arguments);
   Operands operands = evaluate_arguments(lowerer, expr, type_arguments);
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   IrValues arguments = pass_operands(lowerer, &operands, expr->call.arguments);
-  IrValues results = invoke_directly(lowerer, function, type_arguments, arguments);
+  IrValues results = lower_invoke_directly(lowerer, function, type_arguments, arguments);
   MonoType *type = mono_type(lowerer->mono, function->result, type_arguments);
   if (type->kind == TYPE_NEVER) ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
   return take_back_operands(lowerer, &operands, type, results);

@@ -1,4 +1,6 @@
 // lower_intrinsic.c: the functions of the prelude that the compiler supplies, and calls to C.
+#include "check/foreign.h"
+#include "ir/lower_foreign.h"
 #include "ir/lower_message.h"
 #include "ir/lower_place.h"
 #include "withy_runtime.h"
@@ -264,6 +266,26 @@ static IrValues promise_read(Call *call) {
   return lower_read_promise(call->lowerer, call->types[0], call->arguments.items[0]);
 }
 
+static IrValues layout_size(Call *call) {
+  uint32_t size = lower_c_size(call->lowerer->lowering, call->types[0]);
+  return lower_one(call->lowerer, lower_int(call->lowerer, size));
+}
+
+static IrValues layout_is_scalar(Call *call) {
+  bool answer = mono_is(call->types[0], DECL_SCALAR) || foreign_is_pointer(call->types[0]->decl);
+  return lower_one(call->lowerer, lower_bool(call->lowerer, answer));
+}
+
+static IrValues memory_read(Call *call) {
+  return lower_read_memory(call->lowerer, call->types[0], call->arguments.items[0]);
+}
+
+static IrValues memory_write(Call *call) {
+  IrValue *address = lower_shift(&call->arguments, 1).items[0];
+  lower_write_memory(call->lowerer, call->types[0], address, call->arguments);
+  return IR_NO_VALUES;
+}
+
 typedef struct {
   const char *name;
   IrValues (*lower)(Call *call);
@@ -295,6 +317,10 @@ static const Intrinsic INTRINSICS[] = {
     {.name = "bit_width", .lower = bit_width},
     {.name = "is_signed", .lower = is_signed},
     {.name = "opaque", .lower = opaque},
+    {.name = "layout_size", .lower = layout_size},
+    {.name = "layout_is_scalar", .lower = layout_is_scalar},
+    {.name = "memory_read", .lower = memory_read},
+    {.name = "memory_write", .lower = memory_write},
     {.name = "type_id", .lower = type_id},
     {.name = "is_sendable", .lower = is_sendable},
     {.name = "transmute", .lower = transmute},

@@ -177,7 +177,7 @@ void lower_prepare_olds(Lowerer *lowerer, const Function *contract) {
     if (local->is_inout) remember(lowerer, local, lower_read_local(lowerer, local));
   }
   Entry entry = {.lowerer = lowerer};
-  if (contract == lowerer->function) prepare_uncertain(&entry, contract->body);
+  if (contract == lowerer->function && contract->body) prepare_uncertain(&entry, contract->body);
   if (!lower_checks_contract(lowerer, contract->span)) return;
   VEC_EACH (i, contract->ensures) prepare_claim(&entry, contract->ensures.items[i]);
 }

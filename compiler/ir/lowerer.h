@@ -41,6 +41,7 @@ typedef struct {
   Table dispatchers, function_values, box_layouts, object_types;
   VEC(Dispatcher *) method_dispatchers;
   Table selectors, known_sends, known_actors, tag_converters;
+  Table callbacks;
   VEC(Send *) sends;
   VEC(SpawnedActor *) actors;
   bool leaves_actions; // the runtime may be handed a closure, to run as a later turn
@@ -124,6 +125,11 @@ enum { RESULT_OK, RESULT_ERR };
 enum { ORDER_LESS, ORDER_EQUAL, ORDER_GREATER };
 
 static inline bool lower_is_live(const Lowerer *lowerer) { return lowerer->builder.block; }
+
+// Whether the program has the function's own text, and the compiler does not derive it.
+static inline bool lower_is_written(const Function *function) {
+  return function->body || function->kind == FUNCTION_EXTERN;
+}
 
 // lower_scope.c: variables, joins and cleanups.
 Lowerer lower_begin(Lowering *lowering, IrFunction *target, MonoTypes type_arguments);
@@ -246,6 +252,10 @@ const Function *lower_own_method(const MonoType *type, const TypeDecl *trait, ui
 // Calls any function, intrinsic or trait method. Returns its result, then its `inout` arguments.
 IrValues lower_invoke(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
                       IrValues arguments);
+// The same for a direct call at the present site, without the callee's checks that are proved of
+// it.
+IrValues lower_invoke_directly(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
+                               IrValues arguments);
 IrValues lower_invoke_prelude(Lowerer *lowerer, const char *name, MonoTypes type_arguments,
                               IrValues first, IrValues second);
 // The first method of a trait of the prelude.
@@ -259,6 +269,8 @@ IrValues lower_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_argu
 IrValues lower_fields(Lowerer *lowerer, const Expr *expr, MonoType *type);
 
 // lower_actor.c
+// A function that only the runtime or C calls. Its panics blame `span`.
+Lowerer lower_begin_handler(Lowering *lowering, const char *name, Span span);
 IrValues lower_send(Lowerer *lowerer, const Expr *expr);
 IrValues lower_spawn(Lowerer *lowerer, const Expr *expr);
 // Gives each actor that is spawned an entry for each message that can reach it. True if it added

@@ -2,6 +2,7 @@
 #include "ir/mono.h"
 #include "base/invariant.h"
 #include "base/text.h"
+#include "check/foreign.h"
 #include <string.h>
 
 static MonoType *intern(Mono *mono, MonoType type) {
@@ -136,7 +137,8 @@ static bool is_sendable(Mono *mono, MonoType *type, Table *seen) {
   if (table_get_pointer(seen, type)) return true;
   table_put_pointer(mono->ir->arena, seen, type, type);
   if (mono_is_actor(type)) return true;
-  if (type->kind == TYPE_FUNCTION || mono_is(type, DECL_CLASS)) return false;
+  if (type->kind == TYPE_FUNCTION || mono_is(type, DECL_CLASS) || foreign_is_pointer(type->decl))
+    return false;
   if (mono_is(type, DECL_TRAIT)) return extends(type->decl, mono_prelude_decl(mono, "Send"));
   if (mono_is(type, DECL_ARRAY)) return is_sendable(mono, type->arguments.items[0], seen);
   for (uint32_t variant = 0; variant < mono_variant_count(type); variant++) {

@@ -70,6 +70,8 @@ static const struct {
     [IR_FORK] = {"fork", SAFEPOINT},
     [IR_FORK_WANTED] = {"fork_wanted", 0},
     [IR_NATIVE] = {"native", SAFEPOINT},
+    [IR_EXTERN] = {"extern", SAFEPOINT},
+    [IR_CALLBACK] = {"callback", REMOVABLE},
     [IR_RUNTIME] = {"runtime", SAFEPOINT},
     [IR_LOCAL_HOLE] = {"local_hole", REMOVABLE},
     [IR_FIELD_HOLE] = {"field_hole", REMOVABLE},
@@ -142,6 +144,7 @@ uint64_t ir_writes(const IrInstruction *instruction) {
     const IrClassField *field = ir_class_field(instruction);
     return field ? field->bit : 0;
   }
+  if (op == IR_EXTERN) return IR_ANY_FIELD;
   uint64_t writes = 0;
   if (op == IR_CONSTANT) return writes;
   VEC_EACH (i, instruction->callees) writes |= instruction->callees.items[i]->writes;

@@ -4,6 +4,7 @@
 
 static uint64_t touches_of(const uint64_t *touches, const IrInstruction *instruction) {
   if (instruction->op == IR_CHECK_UNLENT) return ir_class_field(instruction)->bit;
+  if (instruction->op == IR_EXTERN) return IR_ANY_FIELD;
   uint64_t fields = 0;
   if (instruction->op == IR_CONSTANT) return fields;
   VEC_EACH (i, instruction->callees) fields |= touches[instruction->callees.items[i]->id];

@@ -57,6 +57,8 @@ static bool can_be_tried(Session *session, const Task *task) {
   const Function *function = task->function;
   if (!function || function->kind != FUNCTION_PLAIN || !function->body || task->untranslated)
     return false;
+  // C may do anything with inputs that nobody chose.
+  if (task->vertex->deeds & DOES_CALL_C) return false;
   bool is_actor_method = function->has_self && function->owner->is_actor;
   if (is_actor_method && (!function->is_behaviour || function == function->owner->init))
     return false;

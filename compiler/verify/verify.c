@@ -97,12 +97,31 @@ static void list_in(Listing *listing, ExprVec exprs) {
   }
 }
 
+static void add_clauses(Text *text, const char *keyword, ExprVec clauses) {
+  VEC_EACH (i, clauses) {
+    Span claim = clauses.items[i]->span;
+    text_format(text, " %s %.*s", keyword, (int)(claim.end - claim.start),
+                claim.source->text + claim.start);
+  }
+}
+
+static void list_extern(const Listing *listing, const Function *function) {
+  if (function->requires.count + function->ensures.count == 0) return;
+  Text text = {.arena = listing->arena};
+  text_add(&text, function->name);
+  add_clauses(&text, "requires", function->requires);
+  add_clauses(&text, "ensures", function->ensures);
+  VEC_PUSH(listing->arena, &listing->report->trusted,
+           (Trusted){"extern", text_string(&text), function->span});
+}
+
 static void list_trusted(const Session *session, VerifyReport *report) {
   Listing listing = {session->arena, report};
   const Program *program = session->logic->program;
   VEC_EACH (i, session->tasks) {
     Function *function = (Function *)session->tasks.items[i]->function;
     if (!function) continue;
+    if (function->kind == FUNCTION_EXTERN) list_extern(&listing, function);
     list_in(&listing, function->requires);
     list_in(&listing, function->ensures);
     list_in(&listing, function->decreases);

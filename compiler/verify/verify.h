@@ -37,7 +37,7 @@ typedef struct {
 } VerifyOptions;
 
 typedef struct {
-  const char *kind; // "assume"
+  const char *kind; // "assume" or "extern"
   const char *text;
   Span span;
 } Trusted;

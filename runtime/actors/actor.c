@@ -16,6 +16,8 @@ static size_t whole_size(const wy_actor_type *type) {
 wy_context wy_actor_switch(wy_context context) {
   wy_context left = wy_now;
   if (left.actor && left.actor->home) left.actor->home->seat = wgc_suspend(&wy_self.mutator);
+  left.c_errno = wy_self.c_errno;
+  wy_self.c_errno = context.c_errno;
   wy_now = context;
   if (context.actor && context.actor->home)
     wgc_resume(context.actor->home->seat, &wy_self.mutator, context.stack_top);
@@ -57,6 +59,8 @@ void wy_actor_post(wy_actor *actor, wy_message *message, size_t bytes) {
     wy_pool_schedule(actor);
   } else if (actor == wy_process.main) {
     wy_pool_wake_main();
+  } else if (wy_process.is_library) {
+    wy_pool_wake_guest(actor);
   }
 }
 
@@ -81,6 +85,7 @@ void wy_actor_empty(wy_actor *actor) {
   if (extras->finalizers) wy_finalizers_free(extras->finalizers);
   free((void *)extras->watches.items);
   free((void *)extras->actions.items);
+  free(extras->handles.items);
   *extras = (wy_extras){.cause = extras->cause};
 }
 

@@ -10,12 +10,19 @@ typedef struct wy_worker wy_worker;
 typedef struct wy_landing wy_landing;
 typedef struct wy_finalizers wy_finalizers;
 
+typedef struct {
+  uint64_t raw; // zero if the place holds no handle
+  int64_t type;
+} wy_handle;
+
 // What few actors need.
 typedef struct {
   WY_LIST(wy_ref) actions; // roots: closures that wait for promises, and a list of the free places
   uint32_t first_free;     // one more than its place, or zero
   uint32_t invariants;     // one more than the number of the entry that checks them, or zero
   WY_LIST(wy_promise *) watches;
+  WY_LIST(wy_handle) handles; // by the place of their values among the actions
+  uint32_t handle_count;
   wy_finalizers *finalizers; // once it has called `on_collect`
   char *cause;               // of its end, if it has failed or was found to be unreachable
 } wy_extras;
@@ -53,6 +60,7 @@ typedef struct {
   wy_landing *landing; // where a panic goes, if the actor is watched
   wy_promise *reply;   // of the message at hand
   uint32_t depth;
+  int c_errno;      // while another actor has the thread
   size_t sent_load; // since it last gave way to the actors that wait on its thread
 } wy_context;
 

@@ -33,6 +33,14 @@ typedef struct {
 
 static _Thread_local copier own;
 
+void wy_copier_leave_thread(void) {
+  void *lists[] = {own.copy.roots.items,   own.copy.held.items,  own.copy.flat.items,
+                   own.copy.patches.items, own.copy.named.items, own.copy.sealed_in_place.items,
+                   own.copy.bytes,         own.tasks.items,      own.map};
+  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) free(lists[i]);
+  own = (copier){0};
+}
+
 static map_entry *place_in_map(const copier *state, const void *key) {
   size_t place = (uintptr_t)key * 0x9e3779b97f4a7c15 >> 32;
   for (;; place++) {

@@ -82,4 +82,7 @@ static inline wy_shape wy_shape_of(const wy_kind *kind, wy_ref object) {
     for (size_t offset = offset##_run; (offset) < offset##_run + (shape).count * sizeof(wy_ref);   \
          (offset) += sizeof(wy_ref))
 
+// Before a thread ends.
+void wy_copier_leave_thread(void);
+
 #endif

@@ -10,9 +10,17 @@
 
 enum { MESSAGES_PER_TURN = 64 };
 
+static wy_message *next_message_for_guest(void) {
+  wy_context own = wy_actor_switch((wy_context){0});
+  wy_pool_wait_for_mail(wy_own_worker);
+  wy_actor_switch(own);
+  return wy_mailbox_pop(&own.actor->mailbox);
+}
+
 // Works for others meanwhile, and now and then even if there is mail. Null if the whole program has
 // gone quiet.
 static wy_message *next_message(void) {
+  if (wy_process.is_library) return next_message_for_guest();
   static uint32_t received;
   wy_mailbox *mailbox = &wy_process.main->mailbox;
   wy_actor *waiting =
@@ -37,9 +45,10 @@ static bool receive(wy_message *message) {
 // The promise wakes `main` through its mailbox, so the actions that were due first run first.
 bool wy_await(wy_ref reference) {
   wy_promise *promise = (wy_promise *)reference;
-  if (wy_now.actor != wy_process.main) wy_panic(0, "an actor cannot `await`; use `then`");
+  if (wy_now.actor != wy_process.main && wy_now.actor != wy_own_worker->guest)
+    wy_panic(0, "an actor cannot `await`; use `then`");
   if (!promise->is_awaited) {
-    bool has_actions = wy_process.main->extras;
+    bool has_actions = wy_now.actor->extras;
     if (!has_actions && wy_promise_state(reference) != WY_PROMISE_PENDING) return false;
     promise->is_awaited = true;
     wy_promise_add_waiter(promise, WY_MESSAGE_AWAITED, 0);
@@ -57,6 +66,15 @@ void wy_main_actor_finish(void) {
   for (wy_message *message = next_message(); message; message = next_message()) {
     if (receive(message)) wy_process.program->run_action();
   }
+}
+
+// What these actions bring about waits, or a fast timer would keep the call from ending.
+void wy_main_actor_run_due(void) {
+  wy_mailbox *mailbox = &wy_now.actor->mailbox;
+  do {
+    wy_message *message = wy_mailbox_pop(mailbox);
+    if (message && receive(message)) wy_process.program->run_action();
+  } while (mailbox->taken);
 }
 
 static void hold_for_good(wy_ref constant) {

@@ -7,6 +7,11 @@
 static _Thread_local wy_slots chosen_slots;
 static _Thread_local wy_message *last_copy;
 
+void wy_message_leave_thread(void) {
+  free((void *)chosen_slots.items);
+  chosen_slots = (wy_slots){0};
+}
+
 static size_t whole_size(const wy_message *message) {
   return offsetof(wy_message, size) + message->size;
 }

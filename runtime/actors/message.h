@@ -53,4 +53,7 @@ void wy_message_free(wy_message *message);
 // For one that is packed.
 void wy_message_discard(wy_message *message);
 
+// Before a thread ends.
+void wy_message_leave_thread(void);
+
 #endif

@@ -91,8 +91,7 @@ static WY_NOINLINE void refill(uint32_t size_class) {
     atomic_fetch_add_explicit(&actors_in_use, own->count, memory_order_relaxed);
 }
 
-static WY_NOINLINE void make_room(uint32_t size_class) {
-  cache *own = &caches[size_class];
+static WY_NOINLINE void make_room(cache *own, uint32_t size_class) {
   depot *to = &depots[size_class];
   if (own->spare) {
     wy_lock(&to->lock);
@@ -116,12 +115,27 @@ static void *take(uint32_t size_class) {
   return taken;
 }
 
-static void give(piece *given, uint32_t size_class) {
-  cache *own = &caches[size_class];
-  if (own->count == own->batch_size) make_room(size_class);
+static void give_to(cache *own, piece *given, uint32_t size_class) {
+  if (own->count == own->batch_size) make_room(own, size_class);
   given->next = own->current;
   own->current = given;
   own->count++;
+}
+
+static void give(piece *given, uint32_t size_class) {
+  give_to(&caches[size_class], given, size_class);
+}
+
+// A depot takes only whole batches, so what threads leave is gathered in caches of no thread.
+void wy_slab_leave_thread(void) {
+  static wy_spin_lock lock;
+  static cache left[CLASS_COUNT];
+  wy_lock(&lock);
+  for (uint32_t size_class = 0; size_class < CLASS_COUNT; size_class++) {
+    while (caches[size_class].current || caches[size_class].spare)
+      give_to(&left[size_class], take(size_class), size_class);
+  }
+  wy_unlock(&lock);
 }
 
 static uint32_t first_to_fit(uint32_t size_class, size_t bytes) {

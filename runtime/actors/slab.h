@@ -31,4 +31,7 @@ void wy_slab_visit_nodes(void (*visit)(void *node, void *context), void *context
 size_t wy_slab_actors_in_use(void);
 size_t wy_slab_node_slots(void);
 
+// Before a thread ends.
+void wy_slab_leave_thread(void);
+
 #endif

@@ -6,6 +6,7 @@
 #ifndef WITHY_RUNTIME_H
 #define WITHY_RUNTIME_H
 #include "wgc.h"
+#include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -172,9 +173,16 @@ typedef struct {
   wgc_mutator mutator;
   volatile bool fork_wanted; // atomic: thieves and the collector raise it
   bool has_company;          // another thread may be running a branch in this heap
+  bool is_in_c;              // in an extern call, and not in a callback from it
+  int c_errno;               // as the running actor's last extern call left it
 } wy_thread;
 
+// A library may be loaded at any time, so only a program knows where this lies.
+#if defined(__PIC__) && !defined(__PIE__)
+extern _Thread_local wy_thread wy_self __attribute__((visibility("hidden")));
+#else
 extern _Thread_local wy_thread wy_self __attribute__((tls_model("local-exec")));
+#endif
 
 // ---- Static objects ----
 // They are born shared, with a saturated count, so nothing ever writes to them. Among buffers,
@@ -414,5 +422,57 @@ void wy_reply_later(wy_ref promise);
 bool wy_promise_keep(wy_ref resolver, wy_ref payload);
 // The payload of a promise that is settled.
 wy_ref wy_promise_read(wy_ref promise);
+
+// ---- C ----
+// Emitted code knows a pointer by its address.
+
+#define WY_EXPORT __attribute__((visibility("default")))
+
+#define WY_DEFINE_ACCESS(name, type)                                                               \
+  WY_INLINE type wy_read_##name(uint64_t address) {                                                \
+    type value;                                                                                    \
+    __builtin_memcpy(&value, (const void *)address, sizeof value);                                 \
+    return value;                                                                                  \
+  }                                                                                                \
+  WY_INLINE void wy_write_##name(uint64_t address, type value) {                                   \
+    __builtin_memcpy((void *)address, &value, sizeof value);                                       \
+  }
+WY_DEFINE_ACCESS(i8, int8_t)
+WY_DEFINE_ACCESS(i16, int16_t)
+WY_DEFINE_ACCESS(i32, int32_t)
+WY_DEFINE_ACCESS(i64, int64_t)
+WY_DEFINE_ACCESS(u8, uint8_t)
+WY_DEFINE_ACCESS(u16, uint16_t)
+WY_DEFINE_ACCESS(u32, uint32_t)
+WY_DEFINE_ACCESS(u64, uint64_t)
+WY_DEFINE_ACCESS(f32, float)
+WY_DEFINE_ACCESS(f64, double)
+
+WY_INLINE bool wy_read_bool(uint64_t address) { return wy_read_u8(address); }
+WY_INLINE void wy_write_bool(uint64_t address, bool value) { wy_write_u8(address, value); }
+
+WY_INLINE uint64_t wy_address_in(wy_ref buffer, int64_t offset) {
+  return (uint64_t)(buffer + offset);
+}
+
+// These go around each extern call.
+WY_INLINE void wy_enter_c(void) {
+  wy_self.is_in_c = true;
+  errno = 0;
+}
+
+WY_INLINE void wy_leave_c(void) {
+  wy_self.c_errno = errno;
+  wy_self.is_in_c = false;
+}
+
+// Each has `run` called with `frame`: for a callback, and for an export. `name` is for a report.
+void wy_call_back(const char *name, void (*run)(void *), void *frame);
+void wy_call_in(const wy_program *program, const char *name, void (*run)(void *), void *frame);
+
+// C has one of an actor's count for each pointer that it is given. The first is a safepoint.
+wy_ref wy_import_actor(uint64_t pointer);
+uint64_t wy_export_actor(wy_ref actor);
+void wy_release_actor(uint64_t pointer);
 
 #endif

@@ -76,4 +76,14 @@ int64_t wy_big_parse(const char *digits, int64_t length, uint64_t *out, int64_t 
 int64_t wy_big_digits(const uint64_t *limbs, int64_t length, int64_t radix, char *out,
                       int64_t room);
 
+// c_memory.c
+
+// Zeroed. Gives zero if there is no room.
+uint64_t wy_c_allocate(int64_t count, int64_t size);
+void wy_c_free(uint64_t address);
+int64_t wy_c_text_length(uint64_t address);
+// `size` is that of one item.
+void wy_c_copy_in(uint64_t address, void *items, int64_t count, int64_t size);
+void wy_c_copy_out(uint64_t address, const void *items, int64_t count, int64_t size);
+
 #endif

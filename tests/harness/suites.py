@@ -113,7 +113,7 @@ def sanitized(setup: Setup) -> list[Case]:
 
 def address(setup: Setup) -> list[Case]:
     """Emitted code under AddressSanitizer, whose fake stack could hide roots."""
-    paths = [path for path in _runnable(setup) if path.parent.name == "gc"]
+    paths = [path for path in _runnable(setup) if path.parent.name in ("gc", "c")]
     light = [path for path in paths if not marks.read(path).is_heavy]
     return _program_cases(setup.toolchain(sanitizer="address"), light, [programs.STRESSED])
 
@@ -126,7 +126,7 @@ def thread(setup: Setup) -> list[Case]:
 
 def clang(setup: Setup) -> list[Case]:
     """The programs that depend most on what a C compiler does with frames and registers."""
-    folders = ("reuse", "fork", "gc", "workloads")
+    folders = ("reuse", "fork", "gc", "c", "workloads")
     paths = [
         path
         for path in _runnable(setup)

@@ -91,7 +91,7 @@ static void suggest_name(Body *body, const char *name, const Type *wanted, Diag 
 static void report_unknown(Body *body, AstName name, const Type *wanted) {
   Checker *checker = body->checker;
   if (body->scope.module->has_lost_import && checker_is_capitalised(name.text)) return;
-  if (report_outer_local(body, name) || symbols_refuse_reserved(checker, name)) return;
+  if (report_outer_local(body, name)) return;
   if (annotation_report_outer_parameter(checker, &body->scope, name)) return;
   Diag *diag = diag_error(body->diags, name.span, "nothing is named `%s` here", name.text);
   if (hint_at_member(body, name.text, diag) || symbols_hint_import(checker, name.text, diag))

@@ -43,6 +43,9 @@ ExprVec actor_state_find_uses(Arena *arena, Expr *expr);
 // A sentence that says how `culprit`, a part of `type`, keeps it from being sendable.
 const char *sendable_describe(Arena *arena, Type *type, Type *culprit);
 
+// What to write in place of a type that C does not have.
+const char *foreign_signatures_hint(const Type *culprit);
+
 // On one function
 void messages_check_signature(Rules *rules, const Function *function);
 
@@ -54,9 +57,11 @@ void exits_check(Rules *rules, const Unit *unit);
 void overlap_check(Rules *rules, const Unit *unit);
 void actor_state_check(Rules *rules, const Unit *unit);
 void messages_check(Rules *rules, const Unit *unit);
+void foreign_calls_check(Rules *rules, const Unit *unit);
 
 // On the whole program
 void recursive_types_check(Rules *rules); // fills `endless_decls`
+void foreign_signatures_check(Rules *rules);
 void unused_check(Rules *rules);
 
 #endif

@@ -179,6 +179,7 @@ void constants_check(Instances *instances);
 void sendable_check(Instances *instances);
 void purity_check(Instances *instances);
 void turns_check(Instances *instances);
+void foreign_calls_check_layouts(Instances *instances);
 // Fills the program's `action_points`.
 void turns_find_action_points(const Instances *instances);
 

@@ -1,6 +1,7 @@
 // While a place is lent, nothing else may reach it: not another `inout` argument, not the body of
 // the loop that walks it, and not another branch of a fork. Two lent places whose overlap depends
 // on their indexes are left to a check at run time. Every other doubt is an error.
+#include "check/foreign.h"
 #include "check/rules/context.h"
 #include "check/rules/places.h"
 #include <string.h>
@@ -18,6 +19,8 @@ static void check_call(Rules *rules, const Expr *call) {
   PlaceVec lent = {0};
   VEC_EACH (position, call->call.arguments) {
     Argument argument = call->call.arguments.items[position];
+    LentArgument to_c = foreign_lent_argument(rules->arena, argument.value);
+    if (to_c.lending == LENDING_PLACE) argument = to_c.call->call.arguments.items[0];
     if (!argument.is_inout || has_errors(argument.value)) continue;
     Place place = places_split(rules->arena, argument.value, true);
     VEC_EACH (index, lent) {

@@ -70,14 +70,17 @@ void rules_check_program(Checker *checker) {
     overlap_check(&rules, unit);
     actor_state_check(&rules, unit);
     messages_check(&rules, unit);
+    foreign_calls_check(&rules, unit);
   }
   VEC_EACH (index, program->functions)
     messages_check_signature(&rules, program->functions.items[index]);
+  foreign_signatures_check(&rules);
   Instances *instances = instances_find(&rules);
   constants_check(instances);
   sendable_check(instances);
   purity_check(instances);
   turns_check(instances);
+  foreign_calls_check_layouts(instances);
   turns_find_action_points(instances);
   if (diag_error_count(diags) == 0) unused_check(&rules);
   arena_free(rules.arena);

@@ -1,5 +1,6 @@
 // What a branch or a `pure fn` closure takes from outside may reach another thread, so it must
 // hold nothing that two threads could both change: no class object, and nothing that hides one.
+#include "check/foreign.h"
 #include "check/rules/instances.h"
 
 static InstanceKey contents_key(Instances *instances, Type *type) {
@@ -33,7 +34,8 @@ void sendable_survey(Instances *instances, Instance *contents) {
   } else if (type->kind == TYPE_NAMED && !type->decl->is_actor) {
     bool extends_send = dispatch_trait_list(instances, type, instances->send).count > 0;
     if (extends_send || table_get_pointer(&instances->rules->endless_decls, type->decl)) return;
-    if (type->decl->kind == DECL_CLASS || type->decl->kind == DECL_TRAIT) {
+    if (type->decl->kind == DECL_CLASS || type->decl->kind == DECL_TRAIT ||
+        foreign_is_pointer(type->decl)) {
       effects_add(contents, EFFECT_UNSENDABLE);
     } else {
       link_fields(instances, contents, type);
@@ -54,6 +56,7 @@ const char *sendable_describe(Arena *arena, Type *type, Type *culprit) {
   const char *nature = "a function that may have captured anything";
   if (types_is_a(culprit, DECL_CLASS)) nature = "a class";
   if (types_is_a(culprit, DECL_TRAIT)) nature = "a trait that does not extend `Send`";
+  if (foreign_is_pointer(culprit->decl)) nature = "a pointer into C's memory";
   if (culprit->kind == TYPE_PARAMETER) nature = "a type that may be a class";
   if (culprit == type) return arena_format(arena, "`%s` is %s", types_show(arena, type), nature);
   return arena_format(arena, "`%s` holds `%s`, %s", types_show(arena, type),

@@ -307,7 +307,7 @@ static void link_inherited_contract(const Survey *survey, const Function *method
 static bool keeps_closure(const Function *function) {
   VEC_EACH (index, function->parameters) {
     if (function->parameters.items[index].local->type->kind == TYPE_FUNCTION) {
-      return function->is_impure;
+      return function->is_impure && function->kind != FUNCTION_EXTERN;
     }
   }
   return false;

@@ -69,10 +69,11 @@ void turns_check(Instances *instances) {
                          "code that makes an `iso` graph cannot leave an action for later",
                          "the action could still reach the graph after it has been sent",
                          "do this outside the `recover`, or in the new actor's `init`"};
-  const Ban tying = {instances, EFFECT_TIES_TO_HEAP,
-                     "code that makes an `iso` graph cannot refer to an object weakly",
-                     "a weak reference cannot follow its object to another actor",
-                     "do this outside the `recover`, or in the new actor's `init`"};
+  const Ban tying = {
+      instances, EFFECT_TIES_TO_HEAP,
+      "code that makes an `iso` graph cannot refer to an object weakly or by a handle",
+      "such a reference cannot follow its object to another actor",
+      "do this outside the `recover`, or in the new actor's `init`"};
   VEC_EACH (index, instances->all) {
     const Instance *instance = instances->all.items[index];
     if (instances_is_turn(instance)) enforce(&waiting, instance, true);

@@ -91,8 +91,8 @@ static void warn_of_function(const Visit *visit, const Function *function) {
   for (uint32_t index = function->has_self; index < function->parameters.count; index++) {
     warn_of_local(visit, function->parameters.items[index].local, "parameter");
   }
-  bool is_entry =
-      function->is_public || function->is_test || function == visit->rules->program->main;
+  bool is_entry = function->is_public || function->is_test || function->is_export ||
+                  function == visit->rules->program->main;
   // With no `main`, the file is there to be checked or proved, and nothing in it need be called.
   if (is_entry || function->owner || !visit->rules->program->main) return;
   if (!deserves_warning(visit, function, function->name, function->span)) return;

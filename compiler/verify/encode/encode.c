@@ -137,8 +137,8 @@ static void leave(Encoder *encoder, Targets contracts, Term *result) {
   VEC_EACH (i, contracts) claim_ensures(encoder, contracts.items[i], result);
 }
 
-// A trait's `ensures` must be well defined whatever an implementation does.
-static void check_trait_ensures(Encoder *encoder) {
+// A trait's or an extern's `ensures` must be well defined whatever an implementation does.
+static void check_open_ensures(Encoder *encoder) {
   const Function *function = encoder->task->function;
   State before = encode_detour(encoder);
   VEC_EACH (i, function->parameters) {
@@ -172,8 +172,9 @@ static void encode_whole(Encoder *encoder) {
   Targets contracts =
       target_contracts(encoder->logic, (Target){TARGET_FUNCTION, function, task->types});
   enter(encoder, contracts);
-  if (function->owner && function->owner->kind == DECL_TRAIT && function->ensures.count > 0)
-    check_trait_ensures(encoder);
+  bool is_of_trait = function->owner && function->owner->kind == DECL_TRAIT;
+  if ((is_of_trait || function->kind == FUNCTION_EXTERN) && function->ensures.count > 0)
+    check_open_ensures(encoder);
   if (!function->body) return;
   leave(encoder, contracts,
         encode_body(encoder, function->body, encode_type(encoder, function->result)));

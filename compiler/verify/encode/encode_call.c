@@ -42,7 +42,7 @@ static Term *argument_value(Encoder *encoder, const Expr *call, const Argument *
   return encode_closure(encoder, argument, graph_is_promise_method(call->call.callee.function));
 }
 
-static void open_places(Encoder *encoder, ArgumentVec arguments, Place *places, Terms values,
+void encode_open_places(Encoder *encoder, ArgumentVec arguments, Place *places, Terms values,
                         Places *lent) {
   for (uint32_t i = 0; i < arguments.count && encode_is_live(encoder); i++) {
     if (!arguments.items[i].is_inout) continue;
@@ -76,7 +76,7 @@ Terms encode_arguments(Encoder *encoder, const Expr *expr, LogicTypes types, Pla
     values.items[i] =
         encode_default(encoder, parameter_at(expr, i)->default_value, types, expr->span);
   }
-  open_places(encoder, arguments, *places, values, lent);
+  encode_open_places(encoder, arguments, *places, values, lent);
   return values;
 }
 
@@ -125,6 +125,7 @@ void encode_return_arguments(Encoder *encoder, const Expr *expr, const Place *pl
 Term *encode_call(Encoder *encoder, const Expr *expr) {
   const Callee *callee = &expr->call.callee;
   LogicTypes types = logic_type_list(encoder->logic, callee->type_arguments, encoder->frame->types);
+  if (callee->function->kind == FUNCTION_EXTERN) return encode_extern_call(encoder, expr, types);
   Place *places = NULL;
   Terms arguments = encode_arguments(encoder, expr, types, &places);
   if (!encode_is_live(encoder)) return NULL;
@@ -203,7 +204,8 @@ static bool inlines_library(const Encoder *encoder, const Function *function) {
 static bool inlines(Encoder *encoder, Target target) {
   const Function *function = target.function;
   if (encoder->inlined >= MOST_INLINED_CALLS) return false;
-  bool is_own_body = target.kind == TARGET_FUNCTION && !target_is_library(function);
+  bool is_own_body =
+      target.kind == TARGET_FUNCTION && function->body && !target_is_library(function);
   if (encode_follows_code(encoder) && is_own_body && encode_runs(encoder) &&
       encoder->bound.count == 0)
     return encoder->mode.depth <= encoder->turns;

@@ -390,6 +390,9 @@ void encode_start_measures(Encoder *encoder);
 void encode_check_recursion(Encoder *encoder, const Call *call);
 
 // encode_call.c
+// Opens the places of the `inout` arguments, and puts what they hold among `values`.
+void encode_open_places(Encoder *encoder, ArgumentVec arguments, Place *places, Terms values,
+                        Places *lent);
 Term *encode_call(Encoder *encoder, const Expr *expr);
 // Evaluates the arguments, and opens the `inout` ones. `places` gets an entry for each position.
 Terms encode_arguments(Encoder *encoder, const Expr *expr, LogicTypes types, Place **places);
@@ -442,5 +445,8 @@ Term *encode_send(Encoder *encoder, const Expr *expr);
 bool encode_changes_invariants(Encoder *encoder, const LogicType *actor, Terms heaps);
 // Assumes what is known of the actor when a message arrives.
 void encode_start_turn(Encoder *encoder, const Function *behaviour, LogicType *type, Term *self);
+
+// encode_extern.c
+Term *encode_extern_call(Encoder *encoder, const Expr *expr, LogicTypes types);
 
 #endif

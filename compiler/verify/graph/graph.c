@@ -111,8 +111,9 @@ Vertex *graph_vertex(Graph *graph, Target target) {
 }
 
 static Target own_target(Graph *graph, const Function *function) {
-  return (Target){function->body ? TARGET_FUNCTION : TARGET_ABSTRACT, function,
-                  logic_type_parameters(graph->logic, function)};
+  return (Target){function->body || function->kind == FUNCTION_EXTERN ? TARGET_FUNCTION
+                                                                      : TARGET_ABSTRACT,
+                  function, logic_type_parameters(graph->logic, function)};
 }
 
 Vertex *graph_function(Graph *graph, const Function *function) {
@@ -210,6 +211,7 @@ Graph *graph_build(Logic *logic) {
   Graph *graph = ARENA_NEW(logic->arena, Graph);
   graph->logic = logic;
   graph_scan_actors(graph);
+  graph->c_may_call_back = graph_lets_c_call_back(logic->program);
   Vertices roots = {0};
   VEC_EACH (i, logic->program->functions) {
     const Function *function = logic->program->functions.items[i];

@@ -24,6 +24,7 @@ enum {
   DOES_AWAIT = 1 << 9,          // so actions may run, and change objects that it was not given
 
   DOES_WRITE_ANYWHERE = 1 << 10, // and not only to the fields that some code names
+  DOES_CALL_C = 1 << 11,
   DOES_WRITE = DOES_WRITE_OBJECTS | DOES_WRITE_ACTOR,
   DOES_TOUCH_HEAP = DOES_READ_OBJECTS | DOES_READ_ACTOR | DOES_WRITE,
 };
@@ -74,6 +75,7 @@ typedef struct {
   uint32_t visit_count;
   bool logic_calls_witness; // some vertex in the logic does
   bool closures_use_actor;  // some closure that is no promise's action uses an actor's fields
+  bool c_may_call_back;     // the program has an export, or an extern that takes a callback
   Table reached_from;       // Vertex -> the set that it reaches
   Table field_writes;       // by Vertex
   Table invariant_helpers;  // the set that some invariant reaches
@@ -119,5 +121,6 @@ bool graph_has_loop(const Expr *expr);
 bool graph_may_resize(Arena *arena, const Function *function, uint32_t position);
 // Fills `closures_use_actor` and `overridden_fields`.
 void graph_scan_actors(Graph *graph);
+bool graph_lets_c_call_back(const Program *program);
 
 #endif

@@ -260,9 +260,13 @@ static void survey_primitive(Survey *survey, const Function *function) {
       strcmp(name, "native_copysign") == 0) {
     survey->vertex->deeds |= DOES_VARY;
   }
-  // The action that it gives is run at once, and may have captured any object.
-  if (strcmp(name, "native_due_finalizer") == 0) survey->vertex->deeds |= DOES_AWAIT;
-  if (strcmp(name, "raise") == 0 || strcmp(name, "array_swap") == 0)
+  bool is_extern = function->kind == FUNCTION_EXTERN;
+  if (is_extern) survey->vertex->deeds |= DOES_CALL_C;
+  // A callback, an action or a handle may lead to any object.
+  if (is_extern ? survey->graph->c_may_call_back : function->runs_actions)
+    survey->vertex->deeds |= graph_deeds_of_unknown_code(survey->graph) | DOES_AWAIT;
+  if (strcmp(name, "raise") == 0 || strcmp(name, "array_swap") == 0 ||
+      target_is(function, "String", "as_c_str"))
     survey->vertex->deeds |= DOES_PANIC;
   if (strcmp(name, "append_shown") == 0 || strcmp(name, "append_rendered") == 0)
     link_trait(survey, "Render", survey->types.items[0]);

@@ -79,7 +79,7 @@ static bool is_resizing_primitive(const Function *function) {
   for (size_t i = 0; i < sizeof KEEPERS / sizeof *KEEPERS; i++) {
     if (strcmp(function->name, KEEPERS[i]) == 0) return false;
   }
-  return function->kind != FUNCTION_NATIVE;
+  return function->kind != FUNCTION_NATIVE && function->kind != FUNCTION_EXTERN;
 }
 
 static void follow_parameter(Resizing *resizing, const Function *function, uint32_t position) {
@@ -148,4 +148,15 @@ void graph_scan_actors(Graph *graph) {
       VEC_EACH (k, variant->fields) scan_optional(graph, variant->fields.items[k].default_value);
     }
   }
+}
+
+bool graph_lets_c_call_back(const Program *program) {
+  VEC_EACH (i, program->functions) {
+    const Function *function = program->functions.items[i];
+    if (function->is_export) return true;
+    for (uint32_t k = 0; function->kind == FUNCTION_EXTERN && k < function->parameters.count; k++) {
+      if (function->parameters.items[k].local->type->kind == TYPE_FUNCTION) return true;
+    }
+  }
+  return false;
 }

@@ -1,0 +1,22 @@
+#include "platform.h"
+
+// The frame pointer leads back to the caller's stack, for the return and for stack traces.
+__asm__(".pushsection .text.wy_platform_call_on, \"ax\", @progbits\n"
+        ".globl wy_platform_call_on\n"
+        ".hidden wy_platform_call_on\n"
+        ".type wy_platform_call_on, @function\n"
+        "wy_platform_call_on:\n"
+        "  .cfi_startproc\n"
+        "  push %rbp\n"
+        "  .cfi_def_cfa_offset 16\n"
+        "  .cfi_offset %rbp, -16\n"
+        "  mov %rsp, %rbp\n"
+        "  .cfi_def_cfa_register %rbp\n"
+        "  mov %rdx, %rsp\n"
+        "  call *%rsi\n"
+        "  leave\n"
+        "  .cfi_def_cfa %rsp, 8\n"
+        "  ret\n"
+        "  .cfi_endproc\n"
+        ".size wy_platform_call_on, . - wy_platform_call_on\n"
+        ".popsection");
