@@ -118,6 +118,7 @@ static bool refill_reserve(Thread *thread, size_t bytes) {
     if (index == NO_BLOCK) break;
     thread->reserve[thread->reserve_count++] = index;
     heap->policy.young_bytes += heap->space.blocks[index].free_lines * LINE_SIZE;
+    if (heap->policy.young_bytes >= heap->policy.young_ceiling) break;
   }
   return thread->reserve_count > 0;
 }

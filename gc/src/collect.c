@@ -118,8 +118,10 @@ void gc_collect(wgc_heap *heap, wgc_collection collection) {
   uint64_t start_time = gc_clock_nanoseconds();
   bool needs_major = heap->space.pool->has_conservative_kind || native_memory_has_grown(heap);
   if (collection == WGC_MINOR && needs_major) collection = WGC_MAJOR;
-  Outcome outcome = {.is_major = collection != WGC_MINOR};
+  Outcome outcome = {0};
   gather_from_threads(heap, &outcome);
+  collection = gc_policy_begin(&heap->policy, collection, outcome.remembered);
+  outcome.is_major = collection != WGC_MINOR;
   gc_bales_forget_taken(heap);
   if (heap->config.verify) gc_verify(heap, "before a collection");
 

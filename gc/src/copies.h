@@ -17,7 +17,7 @@ typedef struct {
 
 // How many bytes may be in use while objects are being moved.
 static inline size_t gc_evacuation_limit(const wgc_heap *heap) {
-  return heap->config.max_bytes + heap->config.max_bytes / 8;
+  return heap->config.max_bytes + gc_policy_borrowable_bytes(&heap->config);
 }
 
 void gc_copies_begin(Copies *copies);

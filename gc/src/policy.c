@@ -7,6 +7,7 @@
 #define TINY_NURSERY (128 * GC_KILOBYTE)
 #define ALL_SHARES (32 * GC_MEGABYTE)
 #define SMALLEST_OLD_GROWTH (24 * GC_MEGABYTE)
+#define SMALLEST_MAJOR_INTERVAL (4 * GC_MEGABYTE)
 #define SMALLEST_STALE_SPACE (8 * GC_MEGABYTE)
 #define SMALLEST_POSTPONEMENT (2 * GC_MEGABYTE)
 
@@ -18,6 +19,8 @@ enum {
   NURSERY_PER_STACK_BYTE = 2,
   SAMPLE_ONE_BLOCK_IN = 32,
   DENSE_BYTES_PER_BLOCK = 11000,
+  SURVIVAL_MARGIN_PERCENT = 2,
+  SETTLED_STREAK = 3,
   MAX_POSTPONEMENTS = 8,
   STALE_OLD_SPACE_FACTOR = 128,
   STRESS_MINORS_PER_MAJOR = 7,
@@ -58,9 +61,47 @@ static void update_share(Policy *policy, const Outcome *outcome) {
   policy->others_bytes = gc_pool_used_bytes(pool) - outcome->used_bytes;
 }
 
-// Half of the room is left for the survivors' copies.
+// Other heaps and bales cannot make this heap collect, so one that may have them leaves them room.
+static bool may_fill_limit(const Policy *policy) {
+  return !policy->config->report_foreign &&
+         __atomic_load_n(&policy->pool->heap_count, __ATOMIC_RELAXED) == 1;
+}
+
+// The most that may be handed out if the survivors' copies are to fit. When they do not, every
+// young block keeps a few objects, and none comes free.
+static size_t allowance_for_copying(const Policy *policy) {
+  size_t ceiling = policy->config->max_bytes + gc_policy_borrowable_bytes(policy->config);
+  size_t free_bytes = ceiling - gc_min(ceiling, policy->old_bytes + policy->others_bytes);
+  size_t percent = policy->survival_percent * 5 / 4 + SURVIVAL_MARGIN_PERCENT;
+  return gc_min(free_bytes / percent, (free_bytes + policy->hole_bytes) / (100 + percent)) * 100;
+}
+
+static size_t largest_allowance(const Policy *policy) {
+  if (!may_fill_limit(policy)) return room_under_limit(policy) / 2;
+  size_t room = room_under_limit(policy) / BLOCK_SIZE * BLOCK_SIZE + policy->hole_bytes;
+  return policy->promote_in_place ? room : gc_min(room, allowance_for_copying(policy));
+}
+
+static size_t expected_survivors(const Policy *policy) {
+  return policy->young_bytes / 100 * policy->survival_percent;
+}
+
+// Near the limit the nursery cannot grow until little of it survives. A minor collection may then
+// cost much of what a major one does, and it leaves far less room.
+static bool minors_are_futile(const Policy *policy) {
+  if (!may_fill_limit(policy) || policy->nursery_bytes <= room_under_limit(policy) / 2)
+    return false;
+  // The count may be from long ago, so it is believed only as far as the survivors bear it out.
+  size_t survivors = expected_survivors(policy);
+  size_t remembered = gc_min(policy->remembered, survivors / WGC_MIN_OBJECT_SIZE);
+  return survivors + remembered * REMEMBERED_COST > policy->old_bytes / 2;
+}
+
 static void start_cycle(Policy *policy) {
-  size_t allowance = gc_min(policy->nursery_bytes, room_under_limit(policy) / 2);
+  size_t allowance = policy->nursery_bytes;
+  if (policy->futile_streak > 0) allowance = gc_max(allowance, 2 * policy->old_bytes);
+  policy->young_ceiling = largest_allowance(policy);
+  allowance = gc_min(allowance, policy->young_ceiling);
   if (policy->config->seed) allowance = allowance / 4 + random_below(policy, allowance / 4 * 3 + 1);
   policy->young_allowance = gc_max(allowance, SMALLEST_ALLOWANCE);
   policy->young_bytes = 0;
@@ -91,6 +132,10 @@ static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
   policy->survival_percent = outcome->marked_bytes * 100 / gc_max(policy->young_bytes, 1);
   policy->sample_density = outcome->traced_bytes > policy->young_bytes / GROW_ABOVE_ONE_IN;
   if (!policy->sample_density) policy->promote_in_place = false;
+  if (outcome->sample_blocks == 0 && policy->young_bytes > TINY_NURSERY) {
+    size_t density = outcome->traced_bytes / (policy->young_bytes / BLOCK_SIZE);
+    policy->promote_in_place |= density >= DENSE_BYTES_PER_BLOCK;
+  }
   // A collection that came early says little about how big the nursery should be.
   if (policy->young_bytes < policy->nursery_bytes / 2) return;
   if (work > policy->young_bytes / GROW_ABOVE_ONE_IN) {
@@ -98,6 +143,12 @@ static void adapt_to_survival(Policy *policy, const Outcome *outcome) {
   } else if (work < policy->young_bytes / SHRINK_BELOW_ONE_IN) {
     policy->nursery_bytes /= 2;
   }
+}
+
+// A major collection does not tell young from old, but where the survivors lie nearly does.
+static void estimate_survival(Policy *policy, const Outcome *outcome) {
+  size_t bytes = outcome->sample_bytes + outcome->copied_bytes;
+  policy->survival_percent = gc_min(bytes * 100 / gc_max(policy->young_bytes, 1), 100);
 }
 
 // Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
@@ -109,10 +160,18 @@ static void bound_nursery(Policy *policy, const Outcome *outcome) {
   policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
 }
 
+// With a conservative kind every collection is major, and costs in proportion to what is live.
+static void pace_major_collections(Policy *policy, const Outcome *outcome) {
+  size_t work = outcome->marked_bytes + NURSERY_PER_STACK_BYTE * outcome->stack_bytes;
+  policy->nursery_bytes = gc_max(work, within_share(policy, SMALLEST_MAJOR_INTERVAL));
+}
+
 void gc_policy_update(Policy *policy, const Outcome *outcome) {
   size_t bytes_before = policy->old_bytes;
   policy->old_bytes = outcome->used_bytes;
+  policy->hole_bytes = outcome->is_major ? outcome->hole_bytes : 0;
   update_share(policy, outcome);
+  if (policy->futile_streak > 0) estimate_survival(policy, outcome);
   if (outcome->sample_blocks > 0) {
     size_t density = outcome->sample_bytes / outcome->sample_blocks;
     policy->promote_in_place = density >= DENSE_BYTES_PER_BLOCK;
@@ -124,7 +183,11 @@ void gc_policy_update(Policy *policy, const Outcome *outcome) {
     policy->minors_since_major++;
     adapt_to_survival(policy, outcome);
   }
-  bound_nursery(policy, outcome);
+  if (policy->pool->has_conservative_kind) {
+    pace_major_collections(policy, outcome);
+  } else {
+    bound_nursery(policy, outcome);
+  }
   start_cycle(policy);
   size_t growth = gc_max(room_under_threshold(policy), policy->nursery_bytes);
   policy->headroom = gc_min(growth, room_under_limit(policy));
@@ -145,12 +208,23 @@ static bool old_space_is_stale(const Policy *policy) {
 }
 
 wgc_collection gc_policy_choose(Policy *policy) {
+  if (minors_are_futile(policy)) return WGC_MAJOR;
   // Looking ahead saves tracing the survivors twice, in this collection and in a major one next.
-  size_t expected_survivors = policy->young_bytes / 100 * policy->survival_percent;
-  if (expected_survivors + policy->old_bytes / 8 >= room_under_threshold(policy)) return WGC_MAJOR;
+  size_t expected_growth = expected_survivors(policy) + policy->old_bytes / 8;
+  if (expected_growth >= room_under_threshold(policy)) return WGC_MAJOR;
   if (old_space_is_stale(policy)) return WGC_MAJOR;
   bool is_varied = policy->config->stress_bytes || policy->config->seed;
   return is_varied && stress_wants_major(policy) ? WGC_MAJOR : WGC_MINOR;
+}
+
+// The verifier needs the barriers, to find the stores that miss them.
+wgc_collection gc_policy_begin(Policy *policy, wgc_collection wanted, size_t remembered) {
+  if (!policy->skips_barriers) policy->remembered = remembered;
+  if (policy->skips_barriers && wanted == WGC_MINOR) wanted = WGC_MAJOR;
+  bool is_futile = wanted != WGC_MINOR && minors_are_futile(policy);
+  policy->futile_streak = is_futile ? gc_min(policy->futile_streak + 1, SETTLED_STREAK) : 0;
+  policy->skips_barriers = policy->futile_streak == SETTLED_STREAK && !policy->config->verify;
+  return wanted;
 }
 
 // A block's density is known only after it has been marked. So while survivors are being copied, a

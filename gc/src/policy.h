@@ -16,6 +16,7 @@ typedef struct {
 
   size_t nursery_bytes;   // the size that survival and stack depth call for
   size_t young_allowance; // what may be handed out before the next collection
+  size_t young_ceiling;   // blocks are taken in batches, which may pass the allowance but not this
   size_t young_bytes;     // what has been handed out since the last
   unsigned postponements; // of the collection that is due, for a late thread
 
@@ -23,7 +24,12 @@ typedef struct {
   bool promote_in_place;     // survivors have been filling their blocks
   bool sample_density;       // enough has been surviving to find out whether they do
 
-  size_t old_bytes; // blocks in use after the last collection
+  size_t remembered;      // objects and cards, in the last cycle that had barriers
+  unsigned futile_streak; // major collections in a row that came because a minor one would not pay
+  bool skips_barriers;    // the next collection is major, so this one need arm no barrier
+
+  size_t old_bytes;  // blocks in use after the last collection
+  size_t hole_bytes; // free in them, if that was a major one
   size_t major_threshold;
   uint64_t bytes_since_major;
   unsigned minors_since_major;
@@ -40,6 +46,8 @@ typedef struct {
   size_t used_bytes;    // blocks in use afterwards
   size_t sample_blocks; // fresh young blocks that were left in place and had survivors
   size_t sample_bytes;  // those survivors
+  size_t copied_bytes;  // moved into blocks that were free
+  size_t hole_bytes;    // free in the blocks that it swept, where an allocator would use them
 } Outcome;
 
 void gc_policy_create(Policy *policy, const wgc_config *config, const Pool *pool);
@@ -50,6 +58,14 @@ static inline bool gc_policy_nursery_is_full(const Policy *policy) {
 }
 
 wgc_collection gc_policy_choose(Policy *policy);
+
+// Starts every collection. Returns the one to make, which is at least as thorough as `wanted`.
+wgc_collection gc_policy_begin(Policy *policy, wgc_collection wanted, size_t remembered);
+
+// How far a collection may pass the limit while it moves objects.
+static inline size_t gc_policy_borrowable_bytes(const wgc_config *config) {
+  return config->max_bytes / 8;
+}
 
 // Whether to empty a young block. `ordinal` counts the collection's young blocks.
 bool gc_policy_evacuates_young(const Policy *policy, size_t ordinal, bool has_old_objects);

@@ -185,14 +185,18 @@ static inline bool gc_is_unmarked_object(const Space *space, const char *value) 
   return offset < space->size && !gc_is_marked(space, offset);
 }
 
-// Notes that `bytes` of one small block are live.
-WGC_INLINE void gc_mark_lines(Space *space, size_t offset, size_t bytes) {
+WGC_INLINE void gc_set_lines(Space *space, size_t offset, size_t bytes) {
   size_t first = offset / LINE_SIZE;
   size_t last = (offset + bytes - 1) / LINE_SIZE;
-  space->blocks[offset / BLOCK_SIZE].live_bytes += bytes;
   space->lines[first] = 1;
   space->lines[last] = 1;
   if (WGC_UNLIKELY(bytes > LINE_SIZE)) memset(space->lines + first, 1, last - first);
+}
+
+// Notes that `bytes` of one small block are live.
+WGC_INLINE void gc_mark_lines(Space *space, size_t offset, size_t bytes) {
+  space->blocks[offset / BLOCK_SIZE].live_bytes += bytes;
+  gc_set_lines(space, offset, bytes);
 }
 
 #endif

@@ -20,13 +20,17 @@ static void sweep_small(wgc_heap *heap, uint32_t index, Outcome *outcome) {
     gc_space_free(&heap->space, index);
     return;
   }
-  if (block->young_end > 0 && block->free_lines == LINES_PER_BLOCK && !block->evacuate) {
+  bool is_fresh = block->free_lines == LINES_PER_BLOCK;
+  if (is_fresh && block->young_end == 0) {
+    outcome->copied_bytes += block->live_bytes;
+  } else if (is_fresh && !block->evacuate) {
     outcome->sample_blocks++;
     outcome->sample_bytes += block->live_bytes;
   }
   block->young_end = 0;
   block->evacuate = false;
   gc_space_recycle(&heap->space, index);
+  if (heap->space.roomy == index) outcome->hole_bytes += (size_t)block->free_lines * LINE_SIZE;
 }
 
 static void sweep_large(wgc_heap *heap, uint32_t index) {

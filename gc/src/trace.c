@@ -61,7 +61,7 @@ static void scan_dirty_cards(Trace *trace, Tracer *tracer) {
 
 static void scan_large_buffer(Tracer *tracer, char *buffer) {
   for (size_t start = 0; start < wgc_buffer_size(buffer); start += SLICE_BYTES) {
-    gc_tracer_scan_elements(tracer, buffer, start, start + SLICE_BYTES);
+    gc_tracer_scan_slice(tracer, buffer, start, start + SLICE_BYTES);
     gc_tracer_drain(tracer);
   }
 }
@@ -149,6 +149,7 @@ static void begin_tracers(Trace *trace, wgc_heap *heap, bool has_company) {
   for (unsigned seat = 0; seat < trace->tracer_count; seat++) {
     Tracer *tracer = &trace->tracers[seat];
     *tracer = (Tracer){.shift.seat = seat, .heap = heap, .has_company = has_company};
+    tracer->skips_barriers = heap->policy.skips_barriers;
     gc_copies_begin(&tracer->copies);
   }
 }

@@ -2,10 +2,11 @@
 #include <string.h>
 
 enum {
-  PREFETCH_DEPTH = 16, // slots that wait in line while their objects are fetched
+  PREFETCH_DEPTH = 32, // slots that wait in line while their objects are fetched
   PREFETCH_BYTES = 32, // of each object, which may straddle two cache lines
   NEAR_BYTES = 1024,   // an object this close to the last one is probably in the cache
   AHEAD_BYTES = 2048,  // how far ahead of a run of such neighbours memory is fetched
+  LONG_CLUSTER_BYTES = 512,
   VISITS_PER_EXCHANGE = 1024,
   STRESSED_VISITS_PER_EXCHANGE = 8,
   OFFER_WINDOW = 256, // the newest slots, from which an offer is chosen
@@ -121,19 +122,23 @@ GC_NOINLINE static void keep_large(Tracer *tracer, char *object, const wgc_kind 
   }
 }
 
+WGC_INLINE void note_records(Tracer *tracer, char *object) {
+  if (WGC_UNLIKELY(gc_header(object)->collector & HEADER_HAS_RECORD)) {
+    gc_vector_push(&tracer->owners, object);
+  }
+}
+
 // Makes an object old at its final address, and lists its slots.
 WGC_INLINE void keep(Tracer *tracer, Space *space, char *object, const wgc_kind *kind,
                      size_t size) {
   gc_set_mark(space, gc_offset_of(space, object));
-  if (WGC_UNLIKELY(gc_header(object)->collector & HEADER_HAS_RECORD)) {
-    gc_vector_push(&tracer->owners, object);
-  }
+  note_records(tracer, object);
   if (WGC_UNLIKELY(size > WGC_MAX_SMALL_SIZE)) {
     keep_large(tracer, object, kind);
     return;
   }
   tracer->small_bytes += size;
-  arm_barrier(object);
+  if (!tracer->skips_barriers) arm_barrier(object);
   scan_object(tracer, space, object, kind);
 }
 
@@ -154,6 +159,77 @@ GC_NOINLINE static void keep_pinned(Tracer *tracer, char *object) {
 
 void gc_tracer_pin(Tracer *tracer, char *object) {
   if (gc_is_unmarked_object(&tracer->heap->space, object)) keep_pinned(tracer, object);
+}
+
+// ---- Marking neighbours ----
+
+WGC_INLINE bool is_near(const char *object, const char *other) {
+  return (uintptr_t)object - (uintptr_t)other + NEAR_BYTES < 2 * NEAR_BYTES;
+}
+
+// A run of neighbours heads up or down through memory, but in zigzags that the processor's own
+// prefetcher does not follow.
+WGC_INLINE void prefetch_around(const char *object) {
+  __builtin_prefetch((const char *)((uintptr_t)object + AHEAD_BYTES));
+  __builtin_prefetch((const char *)((uintptr_t)object - AHEAD_BYTES));
+}
+
+// Objects of one block that reach one another, and stay where they are. The block is this tracer's,
+// so they need none of a visit's tests.
+typedef struct {
+  char *start;  // of the block
+  Space tables; // only the marks and the lines, which are moved to start at the block
+  size_t pending_count;
+  uint16_t *pending; // the offsets of objects that are marked, and not yet scanned
+} Cluster;
+
+WGC_INLINE void add_to_cluster(Cluster *cluster, size_t offset) {
+  gc_set_mark(&cluster->tables, offset);
+  cluster->pending[cluster->pending_count++] = offset;
+}
+
+WGC_INLINE void scan_in_cluster(Tracer *tracer, const Space *space, Cluster *cluster, char *object,
+                                const wgc_kind *kind) {
+  if (kind->is_buffer || kind->references == 0) {
+    scan_object(tracer, space, object, kind);
+    return;
+  }
+  Slot *slots = (Slot *)(object + WGC_HEADER_SIZE);
+  for (Slot *slot = slots, *end = slots + kind->references; slot < end; slot++) {
+    size_t offset = (uintptr_t)load_slot(slot) - (uintptr_t)cluster->start;
+    if (offset >= BLOCK_SIZE) {
+      scan_slots(tracer, space, slot, 1);
+    } else if (!gc_is_marked(&cluster->tables, offset)) {
+      add_to_cluster(cluster, offset);
+    }
+  }
+}
+
+// Marks a small object in place, and all that it reaches without leaving its block.
+WGC_INLINE void keep_cluster(Tracer *tracer, Space *space, const wgc_kind *kinds, char *first) {
+  uint16_t pending[BLOCK_SIZE / WGC_MIN_OBJECT_SIZE];
+  size_t index = gc_offset_of(space, first) / BLOCK_SIZE;
+  Cluster cluster = {.start = gc_block_start(space, index),
+                     .tables.marks = &space->marks[index * MARK_WORDS_PER_BLOCK],
+                     .tables.lines = &space->lines[index * LINES_PER_BLOCK],
+                     .pending = pending};
+  size_t bytes = 0;
+  add_to_cluster(&cluster, first - cluster.start);
+  do {
+    size_t offset = pending[--cluster.pending_count];
+    char *object = cluster.start + offset;
+    prefetch_around(object);
+    const wgc_kind *kind = &kinds[wgc_kind_of(object)];
+    size_t size = gc_movable_size(kind, object);
+    bytes += size;
+    gc_set_lines(&cluster.tables, offset, size);
+    note_records(tracer, object);
+    if (!tracer->skips_barriers) arm_barrier(object);
+    scan_in_cluster(tracer, space, &cluster, object, kind);
+  } while (cluster.pending_count > 0);
+  space->blocks[index].live_bytes += bytes;
+  tracer->small_bytes += bytes;
+  tracer->has_long_clusters = bytes >= LONG_CLUSTER_BYTES;
 }
 
 // ---- Visiting ----
@@ -177,7 +253,7 @@ WGC_INLINE bool should_move(const Space *space, const char *object) {
 }
 
 WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot *slot, char *object,
-                      bool has_company) {
+                      const char *last, bool has_company) {
   size_t offset = gc_offset_of(space, object);
   if (WGC_UNLIKELY(!gc_space_owns(space, offset))) {
     gc_vector_push(&tracer->foreign_slots, slot);
@@ -199,7 +275,13 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
   const wgc_kind *kind = &kinds[wgc_kind_of(object)];
   size_t size = gc_movable_size(kind, object);
   char *copy = NULL;
-  if (should_move(space, object)) copy = gc_copies_allocate(&tracer->copies, tracer->heap, size);
+  if (should_move(space, object)) {
+    copy = gc_copies_allocate(&tracer->copies, tracer->heap, size);
+  } else if (size <= WGC_MAX_SMALL_SIZE && (tracer->has_long_clusters || is_near(object, last))) {
+    // A short cluster in a cold block would wait for each object, where the queue overlaps them.
+    keep_cluster(tracer, space, kinds, object);
+    return;
+  }
   if (!copy) {
     keep_in_place(tracer, space, object, kind, size);
     return;
@@ -210,15 +292,15 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
   store_slot(slot, copy);
 }
 
-WGC_INLINE bool is_near(const char *object, const char *other) {
-  return (uintptr_t)object - (uintptr_t)other + NEAR_BYTES < 2 * NEAR_BYTES;
-}
-
-// A run of neighbours heads up or down through memory, but in zigzags that the processor's own
-// prefetcher does not follow.
-WGC_INLINE void prefetch_around(const char *object) {
-  __builtin_prefetch((const char *)((uintptr_t)object + AHEAD_BYTES));
-  __builtin_prefetch((const char *)((uintptr_t)object - AHEAD_BYTES));
+// Also starts to fetch what the visit will need.
+WGC_INLINE bool must_wait(const Space *space, const char *object, const char *last) {
+  if (is_near(object, last)) {
+    prefetch_around(object);
+    if (should_move(space, object)) return false;
+  }
+  __builtin_prefetch(object);
+  __builtin_prefetch(object + PREFETCH_BYTES - 1);
+  return true;
 }
 
 // Goes depth first among neighbours that move, so that their copies are neighbours too. Any other
@@ -230,23 +312,56 @@ WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
   Slot *queue[PREFETCH_DEPTH];
   size_t head = 0, tail = 0;
   const char *last = NULL;
-  while (budget > 0 && (stack->count > 0 || head < tail)) {
-    bool is_waiting = stack->count == 0 || tail - head == PREFETCH_DEPTH;
-    Slot *slot = is_waiting ? queue[head++ % PREFETCH_DEPTH] : (Slot *)gc_vector_pop(stack);
-    char *object = load_slot(slot);
-    bool is_neighbour = !is_waiting && is_near(object, last);
-    if (is_neighbour) prefetch_around(object);
-    if (is_waiting || (is_neighbour && should_move(&space, object))) {
-      visit(tracer, &space, kinds, slot, object, has_company);
-      last = object;
-      budget--;
+  while (!has_company || budget > 0) {
+    Slot *slot;
+    if (stack->count > 0) {
+      slot = (Slot *)gc_vector_pop(stack);
+      if (must_wait(&space, load_slot(slot), last)) {
+        queue[tail++ % PREFETCH_DEPTH] = slot;
+        if (tail - head < PREFETCH_DEPTH) continue;
+        slot = queue[head++ % PREFETCH_DEPTH];
+      }
+    } else if (head < tail) {
+      slot = queue[head++ % PREFETCH_DEPTH];
     } else {
-      __builtin_prefetch(object);
-      __builtin_prefetch(object + PREFETCH_BYTES - 1);
-      queue[tail++ % PREFETCH_DEPTH] = slot;
+      break;
     }
+    char *object = load_slot(slot);
+    visit(tracer, &space, kinds, slot, object, last, has_company);
+    last = object;
+    budget--;
   }
   while (tail > head) gc_vector_push(stack, queue[--tail % PREFETCH_DEPTH]);
+}
+
+// The elements of a large array were often allocated in order. Those that stay in place then need
+// neither the stack nor the queue.
+WGC_INLINE void visit_neighbours(Tracer *tracer, Slot *slots, size_t count) {
+  Space space = gc_space_tables(&tracer->heap->space);
+  const wgc_kind *kinds = tracer->heap->config.kinds;
+  const char *previous = NULL;
+  for (Slot *slot = slots; slot < slots + count; slot++) {
+    char *object = load_slot(slot);
+    if (!gc_is_unmarked_object(&space, object)) continue;
+    if (is_near(object, previous) && !should_move(&space, object)) {
+      prefetch_around(object);
+      visit(tracer, &space, kinds, slot, object, NULL, false);
+    } else {
+      gc_vector_push(&tracer->shift.slots, slot);
+    }
+    previous = object;
+  }
+}
+
+void gc_tracer_scan_slice(Tracer *tracer, char *buffer, size_t start, size_t end) {
+  const wgc_kind *kind = gc_kind_of(tracer->heap, buffer);
+  if (tracer->has_company || kind->size != sizeof(Slot) || kind->references == 0) {
+    gc_tracer_scan_elements(tracer, buffer, start, end);
+    return;
+  }
+  start = gc_max(start, WGC_BUFFER_DATA);
+  end = gc_min(end, wgc_buffer_size(buffer));
+  visit_neighbours(tracer, (Slot *)(buffer + start), (end - start) / sizeof(Slot));
 }
 
 // Offers every other slot that points outside the shift's own blocks, which would only be mailed

@@ -8,12 +8,14 @@ typedef struct {
   // tracers share no cache line.
   _Alignas(GC_CACHE_LINE) Shift shift;
   wgc_heap *heap;
-  bool has_company;     // other threads may be tracing
-  Vector large_buffers; // marked, and not yet scanned
-  Vector conservative;  // marked objects of such kinds, which the leader has yet to scan
-  Vector moved_owners;  // old addresses that records are still filed under
-  Vector owners;        // marked, and the values of their records not yet listed
-  Vector foreign_slots; // that point into bales
+  bool has_company;       // other threads may be tracing
+  bool skips_barriers;    // the policy's
+  bool has_long_clusters; // judging by the last one
+  Vector large_buffers;   // marked, and not yet scanned
+  Vector conservative;    // marked objects of such kinds, which the leader has yet to scan
+  Vector moved_owners;    // old addresses that records are still filed under
+  Vector owners;          // marked, and the values of their records not yet listed
+  Vector foreign_slots;   // that point into bales
   Copies copies;
   size_t small_bytes, large_bytes, large_traced_bytes, unmoving_bytes;
   uint64_t relocations, relocations_slow;
@@ -39,6 +41,8 @@ void gc_tracer_scan_slots(Tracer *tracer, Slot *slots, size_t count);
 void gc_tracer_scan_remembered(Tracer *tracer, char *object);
 // Scans the whole elements that overlap the bytes from `start` up to `end`.
 void gc_tracer_scan_elements(Tracer *tracer, char *buffer, size_t start, size_t end);
+// The same for a slice of a large buffer, with bounds that are aligned. It may visit some at once.
+void gc_tracer_scan_slice(Tracer *tracer, char *buffer, size_t start, size_t end);
 
 // Visits slots until the tracer has none, and shares them with the crew on the way.
 void gc_tracer_drain(Tracer *tracer);
