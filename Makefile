@@ -3,7 +3,7 @@
 #   make demo     runs an example on every core
 #   make test     runs every test; ARGS go to tests/run.py
 #   make lint     checks format and style; ARGS go to scripts/lint.py
-#   make bench    times the workloads beside C, Go, Erlang and Why3; ARGS go to bench/run.py
+#   make bench    times the workloads beside C, Go, Erlang, Why3 and Boehm's collector; ARGS go to bench/run.py
 #   make install  installs under PREFIX
 # demo, test, lint and bench first install the Debian packages that they lack.
 BUILD ?= build

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from harness import ROOT, Failure  # noqa: E402
 from runner import actor_report, actors, compute, compute_report  # noqa: E402
+from runner import collector, collector_report  # noqa: E402
 from runner import proof_report, proofs, sides, text, workloads  # noqa: E402
 
 Row = TypeVar("Row")
@@ -84,14 +85,30 @@ SETS: tuple[WorkloadSet[Any], ...] = (
         proof_report.print_comparison,
         proof_report.print_summary,
     ),
+    WorkloadSet(
+        "collector",
+        collector.CLIENTS,
+        collector.compare,
+        collector_report.print_heading,
+        collector_report.print_comparison,
+        collector_report.print_summary,
+    ),
+    WorkloadSet(
+        "collector",
+        [collector.BROWSER],
+        collector.compare_browser,
+        collector_report.print_browser_heading,
+        collector_report.print_browser_comparison,
+        collector_report.print_browser_summary,
+    ),
 )
 
 
 def parse_options() -> argparse.Namespace:
-    known = [workload_set.name for workload_set in SETS]
+    known = list(dict.fromkeys(workload_set.name for workload_set in SETS))
     known += [workload.name for workload_set in SETS for workload in workload_set.members]
     parser = argparse.ArgumentParser(description=__doc__)
-    sets = ", ".join(workload_set.name for workload_set in SETS)
+    sets = ", ".join(dict.fromkeys(workload_set.name for workload_set in SETS))
     parser.add_argument("names", nargs="*", help=f"workloads, or sets ({sets}); by default all")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("-n", "--runs", type=int, default=5, help="the best of these counts")
