@@ -16,11 +16,11 @@ wy_process_state wy_process;
 
 #ifdef WY_HAS_THREAD_SANITIZER
 // By default it waits a second at exit, in case the idle workers do something.
-const char *__tsan_default_options(void) { return "atexit_sleep_ms=0"; }
+WY_EXPORT const char *__tsan_default_options(void) { return "atexit_sleep_ms=0"; }
 #endif
 
 // What the runtime has allocated is left to the system, and much of it is known only to its heaps.
-const char *__asan_default_options(void) { return "detect_leaks=0"; }
+WY_EXPORT const char *__asan_default_options(void) { return "detect_leaks=0"; }
 
 void wy_process_claim_exit(void) {
   static atomic_flag is_claimed = ATOMIC_FLAG_INIT;
