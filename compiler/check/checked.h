@@ -420,6 +420,7 @@ struct Expr {
     struct {
       Expr *subject;
       VEC(Arm) arms;
+      bool is_inout; // `match &place`: an arm's names are parts of the place
     } match;
     struct {
       Pattern *pattern; // `while let`, and both `for`s

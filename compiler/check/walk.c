@@ -135,6 +135,13 @@ void walk_pattern_locals(const Pattern *pattern, LocalVisitor *visit, void *cont
   }
 }
 
+bool walk_pattern_binds(const Pattern *pattern) {
+  VEC_EACH (index, pattern->children) {
+    if (walk_pattern_binds(pattern->children.items[index])) return true;
+  }
+  return pattern->kind == PATTERN_BIND;
+}
+
 void walk_declared_locals(const Expr *expr, LocalVisitor *visit, void *context) {
   ExprKind kind = expr->kind;
   if (kind == EXPR_LET) {
@@ -164,6 +171,7 @@ static bool is_call(const Expr *expr) {
 void walk_changed_places(const Expr *expr, ExprVisitor *visit, void *context) {
   if (expr->kind == EXPR_ASSIGN) visit(context, expr->assign.place);
   if (expr->kind == EXPR_FOR_INOUT) visit(context, expr->loop.subject);
+  if (expr->kind == EXPR_MATCH && expr->match.is_inout) visit(context, expr->match.subject);
   if (!is_call(expr)) return;
   VEC_EACH (index, expr->call.arguments) {
     const Argument *argument = &expr->call.arguments.items[index];

@@ -12,6 +12,7 @@ typedef void LocalVisitor(void *context, Local *local);
 // of an or-pattern count once.
 void walk_declared_locals(const Expr *expr, LocalVisitor *visit, void *context);
 void walk_pattern_locals(const Pattern *pattern, LocalVisitor *visit, void *context);
+bool walk_pattern_binds(const Pattern *pattern);
 
 // Each place that `expr` itself assigns or lends `inout`, leaving out those of its subexpressions.
 void walk_changed_places(const Expr *expr, ExprVisitor *visit, void *context);

@@ -219,28 +219,6 @@ void lower_for_range(Lowerer *lowerer, const Expr *expr) {
   lower_finish_join(lowerer, &done.join);
 }
 
-// The element, with what the loop's variables now hold in place of the parts that they named.
-static void gather_element(Lowerer *lowerer, const Pattern *pattern, IrValue **leaves) {
-  if (pattern->kind == PATTERN_BIND) {
-    IrValues now = lower_binding_leaves(lowerer, lower_binding(lowerer, pattern->local));
-    VEC_EACH (i, now) leaves[i] = now.items[i];
-    return;
-  }
-  MonoType *type = lower_type(lowerer, pattern->type);
-  bool has_parts = pattern->kind == PATTERN_TUPLE || pattern->kind == PATTERN_VARIANT;
-  if (!has_parts || mono_shape(lowerer->mono, type)->kind != SHAPE_RECORD) return;
-  const uint32_t *starts = mono_payload(lowerer->mono, type, 0)->field_starts;
-  VEC_EACH (i, pattern->children) {
-    gather_element(lowerer, pattern->children.items[i], leaves + starts[i]);
-  }
-}
-
-void lower_return_element(Lowerer *lowerer, const Cleanup *cleanup) {
-  IrValues element = ir_values_copy(lowerer->arena, cleanup->loan->value);
-  gather_element(lowerer, cleanup->pattern, element.items);
-  lower_close_loan(lowerer, cleanup->loan, element);
-}
-
 void lower_for_inout(Lowerer *lowerer, const Expr *expr) {
   Exit done = exit_here(lowerer);
   Path array = lower_path(lowerer, expr->loop.subject);
@@ -251,9 +229,7 @@ void lower_for_inout(Lowerer *lowerer, const Expr *expr) {
   lower_loop_invariants(lowerer, expr);
   test_counter(lowerer, &counter);
   Path element = lower_element_path(lowerer, &array, counter.index);
-  Loan *loan = lower_open_loans(lowerer, &element, 1)[0];
-  lower_pattern(lowerer, expr->loop.pattern, element.type, loan->value, NULL);
-  push_cleanup(lowerer, (Cleanup){.loan = loan, .pattern = expr->loop.pattern});
+  lower_lend_parts(lowerer, &element, expr->loop.pattern, false);
   lower_turn(lowerer, expr, &done, &next);
   advance_counter(lowerer, &counter);
   lower_finish_join(lowerer, &done.join);

@@ -1,7 +1,7 @@
 // lower_match.c: patterns, compiled as a backtracking automaton, so that code stays linear in size.
 // Neighbouring rows that test one column in one way share a switch. When all of them fail, the rows
 // after them are tried.
-#include "ir/lowerer.h"
+#include "ir/lower_place.h"
 
 typedef struct {
   MonoType *type;
@@ -355,9 +355,28 @@ void lower_pattern(Lowerer *lowerer, const Pattern *pattern, MonoType *type, IrV
   enter_target(lowerer, &target);
 }
 
+// The arm was chosen by reading the place, which is opened only now. A guard may have called
+// something that changes it, so then its keys are looked up and its pattern is tested again.
+static IrValues lower_lending_arm(Lowerer *lowerer, Path place, bool had_guard, const Arm *arm,
+                                  MonoType *type) {
+  if (!lower_is_live(lowerer)) return IR_NO_VALUES;
+  const Cleanup *outer = lowerer->cleanups;
+  lower_lend_parts(lowerer, &place, arm->pattern, had_guard);
+  IrValues value = lower_as(lowerer, arm->body, type);
+  lower_run_cleanups(lowerer, outer);
+  lowerer->cleanups = outer;
+  return value;
+}
+
 IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
   const Expr *subject = expr->match.subject;
-  Column column = {lower_type(lowerer, subject->type), lower_expr(lowerer, subject)};
+  bool lends = expr->match.is_inout;
+  const Path written = lends ? lower_path(lowerer, subject) : (Path){0};
+  if (!lower_is_live(lowerer)) return IR_NO_VALUES;
+  Path resolved = written;
+  resolved.steps.capacity = 0;
+  Column column = {lower_type(lowerer, subject->type),
+                   lends ? lower_read_path(lowerer, &resolved) : lower_expr(lowerer, subject)};
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   Join done = lower_join(lowerer);
   Target *targets = ARENA_ARRAY(lowerer->arena, Target, expr->match.arms.count);
@@ -371,9 +390,19 @@ IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
   }
   match_rows(lowerer, (Columns){&column, 1, 0}, rows, NULL);
   MonoType *type = lower_type(lowerer, expr->type);
+  bool had_guard = false;
   VEC_EACH (i, expr->match.arms) {
-    enter_target(lowerer, &targets[i]);
-    lower_arrive(lowerer, &done, lower_as(lowerer, expr->match.arms.items[i].body, type));
+    const Arm *arm = &expr->match.arms.items[i];
+    had_guard |= arm->guard != NULL;
+    if (lends && targets[i].locals.count > 0) {
+      lower_finish_join(lowerer, &targets[i].join);
+      lower_arrive(
+          lowerer, &done,
+          lower_lending_arm(lowerer, had_guard ? written : resolved, had_guard, arm, type));
+    } else {
+      enter_target(lowerer, &targets[i]);
+      lower_arrive(lowerer, &done, lower_as(lowerer, arm->body, type));
+    }
   }
   return lower_finish_join(lowerer, &done);
 }

@@ -71,6 +71,8 @@ void lower_store_at_key(Lowerer *lowerer, Path indexed, const Step *key, IrValue
 
 // Opens places that are lent together, and panics if two of them overlap.
 Loan **lower_open_loans(Lowerer *lowerer, Path *paths, uint32_t count);
+// Opens the place and binds the pattern's names, until the cleanup that this adds has run.
+void lower_lend_parts(Lowerer *lowerer, Path *place, const Pattern *pattern, bool may_fail);
 // The value, and for an array its flag.
 IrValues lower_loan_argument(Lowerer *lowerer, const Loan *loan);
 void lower_close_loan(Lowerer *lowerer, const Loan *loan, IrValues value);

@@ -221,7 +221,7 @@ void lower_run_cleanups(Lowerer *lowerer, const Cleanup *until) {
     if (cleanup->deferred) {
       lower_expr(lowerer, cleanup->deferred);
     } else if (lower_is_live(lowerer)) {
-      lower_return_element(lowerer, cleanup);
+      lower_return_parts(lowerer, cleanup);
     }
   }
   lowerer->cleanups = pending;

@@ -50,7 +50,8 @@ static bool is_same_place(Lowerer *lowerer, const Expr *place, const Expr *read,
 // Looks only where evaluation is certain to go.
 static const Expr *find_read(Lowerer *lowerer, const Expr *place, const Expr *value) {
   if (is_same_place(lowerer, place, value, true)) return value;
-  if (value->kind == EXPR_MATCH) return find_read(lowerer, place, value->match.subject);
+  if (value->kind == EXPR_MATCH && !value->match.is_inout)
+    return find_read(lowerer, place, value->match.subject);
   if (value->kind != EXPR_CALL && value->kind != EXPR_CALL_VALUE && value->kind != EXPR_CONSTRUCT)
     return NULL;
   ArgumentVec arguments =

@@ -20,6 +20,7 @@ typedef struct Dispatcher Dispatcher;
 typedef struct ObjectType ObjectType;
 typedef struct Cleanup Cleanup;
 typedef struct Loan Loan;
+typedef struct Remains Remains;
 typedef struct Send Send;
 typedef struct SpawnedActor SpawnedActor;
 
@@ -74,9 +75,9 @@ typedef struct {
 
 struct Cleanup {
   const Cleanup *outer;
-  const Expr *deferred; // or else the element that `for x in &xs` has lent
+  const Expr *deferred; // or else a place whose parts are lent to a pattern
   Loan *loan;
-  const Pattern *pattern;
+  const Remains *remains;
 };
 
 typedef struct {
@@ -223,8 +224,10 @@ IrValues lower_if(Lowerer *lowerer, const Expr *expr);
 void lower_while(Lowerer *lowerer, const Expr *expr);
 void lower_for_range(Lowerer *lowerer, const Expr *expr);
 void lower_for_inout(Lowerer *lowerer, const Expr *expr);
-void lower_return_element(Lowerer *lowerer, const Cleanup *cleanup);
 IrValues lower_quantifier(Lowerer *lowerer, const Expr *expr);
+
+// lower_lending.c
+void lower_return_parts(Lowerer *lowerer, const Cleanup *cleanup);
 
 // lower_match.c
 IrValues lower_match(Lowerer *lowerer, const Expr *expr);

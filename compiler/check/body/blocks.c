@@ -84,7 +84,50 @@ static Type *read_variable_type(Body *body, const AstType *written) {
   return type;
 }
 
+// `let name = &place` stays an error, since it looks like a reference.
+static bool lends_to_pattern(const AstExpr *written) {
+  return written->kind == AST_EXPR_LET && branches_is_lent(written->let.value) &&
+         written->let.pattern->kind != AST_PATTERN_BIND && !written->let.type &&
+         !written->let.is_ghost;
+}
+
+// Gives a `match &place`, whose first arm has no body yet.
+static Expr *check_lending_let(Body *body, const AstExpr *written) {
+  Expr *match = nodes_new(body, EXPR_MATCH, written->span, body->checker->unit);
+  match->match.is_inout = true;
+  match->match.subject = expression_infer(body, written->let.value->unary.operand);
+  Type *type = match->match.subject->type;
+  Expr *otherwise = check_otherwise(body, written->let.otherwise);
+  Arm arm = {.pattern = patterns_check(body, written->let.pattern, type, BINDS_MUTABLY)};
+  VEC_PUSH(body->arena, &match->match.arms, arm);
+  if (!otherwise) return match;
+  Span end = {written->span.source, written->span.end, written->span.end};
+  Arm rest = {nodes_pattern(body, PATTERN_WILDCARD, end, type), NULL, otherwise};
+  VEC_PUSH(body->arena, &match->match.arms, rest);
+  return match;
+}
+
+// The rest of the block becomes that arm.
+static Expr *nest_lending_lets(Body *body, Expr *block) {
+  for (uint32_t i = block->block.statements.count; i-- > 0;) {
+    Expr *match = block->block.statements.items[i];
+    bool is_lending_let = match->kind == EXPR_MATCH && match->match.is_inout &&
+                          match->match.arms.count > 0 && !match->match.arms.items[0].body;
+    if (!is_lending_let) continue;
+    ExprVec rest = {0};
+    for (uint32_t later = i + 1; later < block->block.statements.count; later++)
+      VEC_PUSH(body->arena, &rest, block->block.statements.items[later]);
+    Expr *arm = nodes_block(body, block->span, rest, block->block.value);
+    match->type = arm->type = block->type;
+    match->match.arms.items[0].body = arm;
+    block->block.statements.count = i;
+    block->block.value = match;
+  }
+  return block;
+}
+
 static Expr *check_let(Body *body, const AstExpr *written) {
+  if (lends_to_pattern(written)) return check_lending_let(body, written);
   bool is_ghost = written->let.is_ghost;
   Type *type = written->let.type ? read_variable_type(body, written->let.type) : NULL;
   Expr *value = is_ghost ? contracts_check(body, written->let.value, type)
@@ -197,5 +240,6 @@ Expr *blocks_check(Body *body, const AstExpr *written, Type *wanted) {
   }
   body_close_scope(body, scope);
   if (diverges) block->type = body->checker->never;
-  return diverges || block->block.value ? block : check_has_no_value(body, block, wanted);
+  if (!diverges && !block->block.value) check_has_no_value(body, block, wanted);
+  return nest_lending_lets(body, block);
 }

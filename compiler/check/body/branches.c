@@ -9,16 +9,22 @@ static Type *result_type(const Body *body, Type *common, bool finishes) {
   return common == body->checker->ignored ? body->checker->unit : common;
 }
 
+bool branches_is_lent(const AstExpr *subject) {
+  return subject->kind == AST_EXPR_UNARY && subject->unary.op == AST_UNARY_LEND;
+}
+
 static Expr *new_match(Body *body, Span span, const AstExpr *subject) {
   Expr *match = nodes_new(body, EXPR_MATCH, span, body->checker->unit);
+  match->match.is_inout = branches_is_lent(subject);
+  if (match->match.is_inout) subject = subject->unary.operand;
   match->match.subject = expression_infer(body, subject);
   return match;
 }
 
 static void add_arm(Body *body, Expr *match, const AstArm *written, Type *wanted) {
   uint32_t scope = body_open_scope(body);
-  Arm arm = {.pattern = patterns_check(body, written->pattern, match->match.subject->type,
-                                       BINDS_AS_WRITTEN)};
+  BindingMode mode = match->match.is_inout ? BINDS_MUTABLY : BINDS_AS_WRITTEN;
+  Arm arm = {.pattern = patterns_check(body, written->pattern, match->match.subject->type, mode)};
   if (written->guard) arm.guard = expression_check_bool(body, written->guard);
   arm.body = expression_check(body, written->body, wanted);
   body_close_scope(body, scope);

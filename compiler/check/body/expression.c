@@ -9,9 +9,10 @@ static Expr *check_unary(Body *body, const AstExpr *written, Type *wanted) {
     if (literals_is_number(written)) return literals_check_number(body, written, wanted);
     return operators_check_unary(body, written);
   case AST_UNARY_LEND:
-    diag_hint(diag_error(body->diags, written->span,
-                         "`&` can only lend a place to an `inout` parameter or a `for` loop"),
-              "remove the `&`: there are no references, and passing a value costs no copy");
+    diag_hint(
+        diag_error(body->diags, written->span,
+                   "`&` can only lend a place to an `inout` parameter, a `for` loop or a pattern"),
+        "remove the `&`: there are no references, and passing a value costs no copy");
     expression_check_orphan(body, written->unary.operand);
     return nodes_error(body, written->span);
   case AST_UNARY_CONSUME: return actors_check_consume(body, written);

@@ -64,6 +64,7 @@ Expr *closures_check(Body *body, const AstExpr *written, Type *wanted);
 Expr *blocks_check(Body *body, const AstExpr *written, Type *wanted);
 Expr *blocks_check_assignment(Body *body, const AstExpr *written);
 
+bool branches_is_lent(const AstExpr *subject);
 Expr *branches_check_if(Body *body, const AstExpr *written, Type *wanted);
 Expr *branches_check_match(Body *body, const AstExpr *written, Type *wanted);
 

@@ -52,6 +52,7 @@ void messages_check_signature(Rules *rules, const Function *function);
 // On one unit
 void exhaustive_check(Rules *rules, const Unit *unit);
 void mutability_check(Rules *rules, const Unit *unit);
+void lent_match_check(Rules *rules, const Unit *unit);
 void ghost_check(Rules *rules, const Unit *unit);
 void exits_check(Rules *rules, const Unit *unit);
 void overlap_check(Rules *rules, const Unit *unit);

@@ -68,6 +68,7 @@ void rules_check_program(Checker *checker) {
     ghost_check(&rules, unit);
     exits_check(&rules, unit);
     overlap_check(&rules, unit);
+    lent_match_check(&rules, unit);
     actor_state_check(&rules, unit);
     messages_check(&rules, unit);
     foreign_calls_check(&rules, unit);

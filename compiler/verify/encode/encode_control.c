@@ -102,9 +102,40 @@ static Term *arm_applies(Encoder *encoder, const Arm *arm, Term *subject) {
   return encode_meet(encoder, &done, logic->boolean);
 }
 
+// Compiled code adds a missing key's default whichever arm runs, and binds an arm's names afresh
+// after the guards.
+static Place *open_subject(Encoder *encoder, const Expr *match) {
+  VEC_EACH (i, match->match.arms) {
+    const Expr *guard = match->match.arms.items[i].guard;
+    if (guard && encode_may_change(encoder, guard))
+      encode_give_up(encoder, "a guard of a `match &` may change something");
+  }
+  for (const Expr *part = match->match.subject; part; part = walk_place_base(part)) {
+    if (part->kind == EXPR_INDEX && part->index.default_value)
+      encode_give_up(encoder, "the place of a `match &` has a default");
+  }
+  Place *place = ARENA_NEW(encoder->arena, Place);
+  *place = encode_place(encoder, match->match.subject);
+  if (encode_is_live(encoder)) encode_open(encoder, place);
+  return place;
+}
+
+static Term *lend_to_arm(Encoder *encoder, const Place *place, const Arm *arm, LogicType *type) {
+  Frame *frame = encoder->frame;
+  encode_check_lent_field(encoder, arm->body, place);
+  Duty duty = {frame->duties, .element = place, .pattern = arm->pattern};
+  frame->duties = arena_copy(encoder->arena, &duty, sizeof duty);
+  Term *value = encode_as(encoder, arm->body, type);
+  encode_run_duties(encoder, duty.outer);
+  frame->duties = duty.outer;
+  return value;
+}
+
 Term *encode_match(Encoder *encoder, const Expr *expr, Tail *tail) {
   LogicType *type = encode_type(encoder, expr->type);
-  Term *subject = encode_expr(encoder, expr->match.subject);
+  const Place *place = expr->match.is_inout ? open_subject(encoder, expr) : NULL;
+  if (place && !encode_is_live(encoder)) return term_arbitrary(encoder->logic, type);
+  Term *subject = place ? VEC_LAST(place->opened) : encode_expr(encoder, expr->match.subject);
   check_guards(encoder, expr);
   Meeting done = encode_meeting(encoder);
   for (uint32_t i = 0; i < expr->match.arms.count && encode_is_live(encoder); i++) {
@@ -113,7 +144,9 @@ Term *encode_match(Encoder *encoder, const Expr *expr, Tail *tail) {
     // The arms cover every value, so the last takes what is left.
     bool is_last = i + 1 == expr->match.arms.count && !arm->guard;
     State rest = encode_split(encoder, is_last ? term_bool(encoder->logic, true) : applies);
-    encode_arrive(encoder, &done, tail(encoder, arm->body, type));
+    bool lends = place && walk_pattern_binds(arm->pattern);
+    encode_arrive(encoder, &done,
+                  lends ? lend_to_arm(encoder, place, arm, type) : tail(encoder, arm->body, type));
     encoder->state = rest;
   }
   return encode_meet(encoder, &done, type);

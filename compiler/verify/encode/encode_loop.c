@@ -220,12 +220,12 @@ static void find_field(void *context, Expr *expr) {
   walk_children(expr, find_field, context);
 }
 
-static void check_lent_field(Encoder *encoder, const Expr *loop, const Place *array) {
-  if (!array->object || !encode_proves(encoder)) return;
-  FieldSearch search = {.field = array->steps.items[0].expr};
-  find_field(&search, loop->loop.body);
-  Deeds deeds = graph_call_deeds(encoder->graph, loop->loop.body, encoder->frame->types);
-  encode_check_loan(encoder, array, search.is_found ? DOES_TOUCH_HEAP : deeds);
+void encode_check_lent_field(Encoder *encoder, Expr *body, const Place *place) {
+  if (!place->object || !encode_proves(encoder)) return;
+  FieldSearch search = {.field = place->steps.items[0].expr};
+  find_field(&search, body);
+  Deeds deeds = graph_call_deeds(encoder->graph, body, encoder->frame->types);
+  encode_check_loan(encoder, place, search.is_found ? DOES_TOUCH_HEAP : deeds);
 }
 
 static Loop over_elements(Encoder *encoder, const Expr *expr) {
@@ -234,7 +234,7 @@ static Loop over_elements(Encoder *encoder, const Expr *expr) {
   *array = encode_place(encoder, expr->loop.subject);
   if (!encode_is_live(encoder)) return (Loop){0};
   encode_open(encoder, array);
-  check_lent_field(encoder, expr, array);
+  encode_check_lent_field(encoder, expr->loop.body, array);
   return (Loop){expr, term_integer(logic, 0), theory_length(logic, VEC_LAST(array->opened)),
                 logic->index, .array = array};
 }

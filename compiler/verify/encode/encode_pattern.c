@@ -178,13 +178,13 @@ Term *encode_gather(Encoder *encoder, const Pattern *pattern, Term *value) {
   }
   bool has_parts = pattern->kind == PATTERN_TUPLE || pattern->kind == PATTERN_VARIANT;
   if (!has_parts || value->type->sort_kind != SORT_DATA) return value;
-  if (logic_type_variant_count(value->type) != 1) return value;
+  if (logic_type_variant_count(value->type) != 1 && !walk_pattern_binds(pattern)) return value;
   Terms fields = {0};
   VEC_EACH (i, pattern->children) {
-    Term *field = term_select(encoder->logic, value, 0, i);
+    Term *field = term_select(encoder->logic, value, pattern->variant, i);
     VEC_PUSH(encoder->arena, &fields, encode_gather(encoder, pattern->children.items[i], field));
   }
-  Term *gathered = term_construct(encoder->logic, value->type, 0, fields);
+  Term *gathered = term_construct(encoder->logic, value->type, pattern->variant, fields);
   encode_claim_invariants(encoder, encode_type(encoder, pattern->type), gathered, pattern->span,
                           "when the element is put back");
   return gathered;

@@ -61,7 +61,7 @@ typedef VEC(Place) Places;
 typedef struct Duty Duty;
 struct Duty {
   const Duty *outer;
-  const Expr *deferred; // or else the element that `for x in &xs` has lent
+  const Expr *deferred; // or else a place whose parts are lent to a pattern
   const Place *element;
   const Pattern *pattern;
 };
@@ -398,6 +398,8 @@ Term *encode_call(Encoder *encoder, const Expr *expr);
 Terms encode_arguments(Encoder *encoder, const Expr *expr, LogicTypes types, Place **places);
 void encode_return_arguments(Encoder *encoder, const Expr *expr, const Place *places, Terms values,
                              Deeds deeds);
+// The same for `body`, which runs while the place is lent to a pattern.
+void encode_check_lent_field(Encoder *encoder, Expr *body, const Place *place);
 // Asks that code with these deeds cannot see a field that is lent to it.
 void encode_check_loan(Encoder *encoder, const Place *place, Deeds deeds);
 Term *encode_invoke(Encoder *encoder, Call *call);
