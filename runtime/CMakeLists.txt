@@ -22,7 +22,7 @@ endforeach()
 install(DIRECTORY ${WITHY_HOME}/include DESTINATION lib/withy)
 install(FILES ${WITHY_HOME}/libbacktrace.a DESTINATION lib/withy)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c actors/*.c natives/*.c system/*.c
+file(GLOB sources CONFIGURE_DEPENDS *.c actors/*.c events/*.c natives/*.c system/*.c
   ${PROJECT_SOURCE_DIR}/gc/src/*.c)
 add_custom_target(withy_runtimes)
 # A build for sanitizing the compiler has no need to repeat the other archives, or the tests.

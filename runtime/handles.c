@@ -37,7 +37,7 @@ wy_ref wy_handle_get(uint64_t raw) { return wy_now.actor->extras->actions.items[
 
 void wy_handle_release(uint64_t raw) {
   wy_extras *extras = wy_now.actor->extras;
-  wy_actor_take_action(place_of(raw));
+  wy_actor_take_action(wy_now.actor, place_of(raw));
   extras->handles.items[place_of(raw)].raw = 0;
   extras->handle_count--;
 }

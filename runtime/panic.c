@@ -1,4 +1,5 @@
 #include "panic.h"
+#include "actors/actor.h"
 #include "fork.h"
 #include "landing.h"
 #include "process.h"
@@ -8,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static void report(uint32_t site, const char *message, size_t length) {
-  static wy_trace trace; // too large for a stack that may be nearly full
-  wy_process_claim_exit();
+static void print_report(uint32_t site, const char *message, size_t length) {
+  static wy_trace trace; // too large for a stack that may be nearly full; under the stream's lock
   fflush(stdout);
+  flockfile(stderr);
   wy_trace_capture(&trace, site);
   if (trace.count > 0) {
     wy_trace_print_place(&trace.frames[0], stderr);
@@ -21,6 +22,20 @@ static void report(uint32_t site, const char *message, size_t length) {
   fwrite(message, 1, length, stderr);
   fputc('\n', stderr);
   wy_trace_print(&trace, stderr);
+  funlockfile(stderr);
+}
+
+static void report(uint32_t site, const char *message, size_t length) {
+  wy_process_claim_exit();
+  print_report(site, message, length);
+}
+
+// Nobody is given the cause of a supervised actor's panic. Site 0 may be an overflow, whose stack
+// has been left already.
+static _Noreturn void land(uint32_t site, const char *message, size_t length) {
+  const wy_extras *extras = wy_now.actor->extras;
+  if (site != 0 && extras && extras->is_supervised) print_report(site, message, length);
+  wy_landing_throw(wy_copy_cause(message, length));
 }
 
 void wy_panic_at_once(const char *message) {
@@ -34,7 +49,7 @@ void wy_panic_in_library(const char *message) {
 }
 
 void wy_panic_text(uint32_t site, const char *bytes, int64_t length) {
-  if (wy_landing_is_open()) wy_landing_throw(wy_copy_cause(bytes, (size_t)length));
+  if (wy_landing_is_open()) land(site, bytes, (size_t)length);
   wy_fork_wait_until_leftmost();
   report(site, bytes, (size_t)length);
   wy_process_exit(WY_STATUS_PANIC);

@@ -1,6 +1,7 @@
 #include "pool.h"
 #include "actors/home.h"
 #include "actors/turn.h"
+#include "attendance.h"
 #include "fork.h"
 #include "process.h"
 #include "services.h"
@@ -24,20 +25,26 @@ enum {
   SECOND_NS = 1000 * 1000 * 1000,
 };
 
-// Invariant: while a branch or an actor is on offer and a worker sleeps, some worker is searching.
-// So only an offer to an empty deque or queue, with nobody searching, costs a system call.
+// One word counts the busy workers, the awaited signals and the pending calls, since each can turn
+// into another.
+enum { ONE_SIGNAL = 1 << 20, ONE_CALL = 1 << 24, SIGNAL_BITS = ONE_CALL - ONE_SIGNAL };
+
+// Invariant: while a branch, an actor or a duty is on offer and a worker sleeps, some worker is
+// searching. So only an offer to an empty deque or queue, with nobody searching, costs a system
+// call.
 //
 // A worker is busy unless it is searching for work of any kind, and then its queue is empty. Only a
-// busy worker makes work, so with none of them the program is quiet for good. In a library the
-// guests count as one worker that is always busy.
+// busy worker or an event makes work, so with no `activity` the program is quiet for good. In a
+// library the guests count as one worker that is always busy.
 static struct {
   wy_worker *workers;
   _Atomic uint32_t count; // with the guests
   atomic_bool is_started;
+  bool ignores_signals; // `main`'s own
   _Alignas(WY_CACHE_LINE) _Atomic uint32_t searching;
   _Atomic uint32_t sleeping;
-  _Alignas(WY_CACHE_LINE) _Atomic uint32_t busy;
-} pool = {.busy = 1};
+  _Alignas(WY_CACHE_LINE) _Atomic uint64_t activity;
+} pool = {.activity = 1};
 
 typedef struct {
   wy_worker *worker;
@@ -107,9 +114,15 @@ static bool is_done(const wy_task *task) {
   return task && __atomic_load_n(&task->is_done, __ATOMIC_SEQ_CST);
 }
 
+static bool is_quiet(void) {
+  uint64_t ignored = pool.ignores_signals ? SIGNAL_BITS : 0;
+  return (atomic_load(&pool.activity) & ~ignored) == 0;
+}
+
+static bool expects_events(void) { return atomic_load(&pool.activity) >= ONE_SIGNAL; }
+
 static bool main_has_news(const wy_worker *worker) {
-  return worker == pool.workers &&
-         (!wy_mailbox_is_empty(&wy_process.main->mailbox) || atomic_load(&pool.busy) == 0);
+  return worker == pool.workers && (!wy_mailbox_is_empty(&wy_process.main->mailbox) || is_quiet());
 }
 
 static bool wake(wy_worker *worker) {
@@ -117,20 +130,36 @@ static bool wake(wy_worker *worker) {
   atomic_fetch_sub(&pool.sleeping, 1);
   atomic_fetch_add(&pool.searching, 1);
   sem_post(&worker->alarm);
+  if (worker != wy_own_worker) wy_attendance_rouse(worker);
   return true;
 }
 
 void wy_pool_wake_main(void) { wake(pool.workers); }
 
+static void become_busy(void) { atomic_fetch_add(&pool.activity, 1); }
+
 static void stop_being_busy(void) {
-  if (atomic_fetch_sub(&pool.busy, 1) == 1) wy_pool_wake_main();
+  if ((atomic_fetch_sub(&pool.activity, 1) & ~(uint64_t)SIGNAL_BITS) == 1) wy_pool_wake_main();
+}
+
+// For the attendant. Says whether the events gave it an actor to run.
+static bool take_events(search *state, bool has_waited) {
+  become_busy();
+  wy_attendance_deliver(state->worker, has_waited);
+  state->actor = wy_run_queue_take_oldest(&state->worker->runnable, 0);
+  if (!state->actor) stop_being_busy();
+  return state->actor;
+}
+
+static bool look_for_events(search *state) {
+  return wy_attendance_take(state->worker) && take_events(state, false);
 }
 
 static bool steal_actors(search *state, wy_run_queue *victim) {
   size_t length = wy_run_queue_length(victim);
   state->saw_actors |= length > 0;
   if (length < 2 && !offers_lasting_work(state->worker, &victim->oldest_stamp)) return false;
-  atomic_fetch_add(&pool.busy, 1);
+  become_busy();
   state->actor = wy_run_queue_take_oldest(victim, 0);
   if (!state->actor) stop_being_busy();
   for (size_t taken = 1; state->actor && taken < length / 2 && taken < MOST_STOLEN_ACTORS;
@@ -147,17 +176,27 @@ static bool search_once(search *state) {
   for (uint32_t i = 0; i < pool.count; i++) {
     if (state->awaited ? is_done(state->awaited) : main_has_news(state->worker)) return true;
     wy_worker *victim = &pool.workers[(first + i) % pool.count];
-    if (!state->awaited && steal_actors(state, &victim->runnable)) return true;
+    bool may_steal_actors = !state->awaited && victim != wy_attendance_server();
+    if (may_steal_actors && steal_actors(state, &victim->runnable)) return true;
     if (!offers_lasting_work(state->worker, &victim->deque.oldest_stamp)) continue;
     if (wy_deque_steal(&victim->deque, state->awaited, &state->theft)) return true;
   }
   return false;
 }
 
+static bool is_worth_spinning(void) {
+  uint64_t busy = atomic_load(&pool.activity) % ONE_SIGNAL;
+  return busy > (wy_attendance_server() ? 1 : 0);
+}
+
 // Yields now and then, since there may be more threads than cores.
 static bool search_for_a_while(search *state) {
   for (int round = 1; round <= ROUNDS_BEFORE_SLEEP; round++) {
     if (search_once(state)) return true;
+    if (round % ROUNDS_PER_YIELD == 1 && !state->awaited && expects_events()) {
+      if (look_for_events(state)) return true;
+      if (!is_worth_spinning()) return false;
+    }
     spin();
     if (round % ROUNDS_PER_YIELD == 0) sched_yield();
   }
@@ -167,10 +206,11 @@ static bool search_for_a_while(search *state) {
 static bool has_work_on_offer(void) {
   for (uint32_t i = 0; i < pool.count; i++) {
     const wy_worker *worker = &pool.workers[i];
-    if (atomic_load(&worker->deque.oldest_stamp) || atomic_load(&worker->runnable.oldest_stamp))
+    if (atomic_load(&worker->deque.oldest_stamp)) return true;
+    if (atomic_load(&worker->runnable.oldest_stamp) && worker != wy_attendance_server())
       return true;
   }
-  return false;
+  return wy_attendance_is_short_handed(expects_events());
 }
 
 static void ensure_a_searcher(void) {
@@ -184,12 +224,19 @@ static void stop_searching(void) {
   if (atomic_fetch_sub(&pool.searching, 1) == 1 && has_work_on_offer()) ensure_a_searcher();
 }
 
-static void sleep_until_woken(wy_worker *worker) {
+// Says whether the search is over.
+static bool sleep_until_woken(search *state) {
+  wy_worker *worker = state->worker;
+  wy_duty duty = wy_attendance_choose_duty(worker, expects_events());
   atomic_fetch_add(&pool.sleeping, 1);
   atomic_store(&worker->is_asleep, true);
   stop_searching();
   if (main_has_news(worker)) wake(worker);
-  while (sem_wait(&worker->alarm) != 0) continue; // interrupted by a signal
+  if (!wy_attendance_sleep(worker, duty)) {
+    wake(worker);
+    while (sem_wait(&worker->alarm) != 0) continue; // interrupted by a signal
+  }
+  return duty == WY_DUTY_ATTEND && take_events(state, true);
 }
 
 // Actors that pass one message round are on offer all the time, and never worth stealing. The
@@ -198,6 +245,7 @@ static bool search_between_naps(search *state) {
   while (state->saw_actors) {
     state->saw_actors = false;
     nanosleep(&(struct timespec){.tv_nsec = ACTOR_NAP_NS}, NULL);
+    if (expects_events() && look_for_events(state)) return true;
     for (int round = 0; round < ROUNDS_PER_YIELD && !state->saw_actors; round++) {
       if (search_once(state)) return true;
       spin();
@@ -208,8 +256,8 @@ static bool search_between_naps(search *state) {
 
 static void search_while_idle(search *state) {
   atomic_fetch_add(&pool.searching, 1);
-  while (!search_for_a_while(state) && !search_between_naps(state))
-    sleep_until_woken(state->worker);
+  while (!search_for_a_while(state) && !search_between_naps(state) && !sleep_until_woken(state))
+    continue;
   stop_searching();
 }
 
@@ -301,7 +349,7 @@ static wy_actor *next_own_actor(wy_worker *worker) {
 // A thief of a branch may turn busy late, since its forker is busy until the join.
 static void find_work(search *state) {
   search_while_idle(state);
-  if (!state->actor) atomic_fetch_add(&pool.busy, 1);
+  if (!state->actor) become_busy();
 }
 
 static void run_found(search *state) {
@@ -309,7 +357,14 @@ static void run_found(search *state) {
   if (state->theft.fork) run_branch_as_guest(state->worker, &state->theft);
 }
 
+void wy_pool_glance_at_events(wy_worker *worker) {
+  if (!wy_attendance_take_if_neglected(worker)) return;
+  wy_attendance_deliver(worker, false);
+  if (wy_attendance_is_short_handed(expects_events())) wy_pool_announce_work();
+}
+
 bool wy_pool_work_once(wy_worker *worker) {
+  wy_pool_glance_at_events(worker);
   search state = {.worker = worker, .actor = next_own_actor(worker)};
   if (!state.actor) {
     stop_being_busy();
@@ -369,5 +424,18 @@ void wy_pool_announce_work(void) {
 }
 
 void wy_pool_schedule(wy_actor *actor) {
-  if (wy_run_queue_push(&wy_own_worker->runnable, actor)) wy_pool_announce_work();
+  wy_worker *worker = wy_own_worker;
+  if (wy_run_queue_push(&worker->runnable, actor) && worker != wy_attendance_server())
+    wy_pool_announce_work();
 }
+
+static void count_expected(int64_t change) {
+  bool is_first = atomic_fetch_add(&pool.activity, (uint64_t)change) < ONE_SIGNAL;
+  if (is_first && wy_attendance_is_short_handed(true)) wy_pool_announce_work();
+}
+
+void wy_pool_count_calls(int64_t change) { count_expected(change * ONE_CALL); }
+
+void wy_pool_count_signals(int64_t change) { count_expected(change * ONE_SIGNAL); }
+
+void wy_pool_ignore_signals(void) { pool.ignores_signals = true; }

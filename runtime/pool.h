@@ -55,8 +55,15 @@ void wy_pool_join(wy_worker *worker, const wy_task *task);
 // Gives a claimed actor a turn, on this thread unless another steals it.
 void wy_pool_schedule(wy_actor *actor);
 // For a thread that is in no heap. Runs one turn or one stolen branch, and waits for it if need be.
-// Main's thread also returns when `main` has mail, and gives false once no thread has any work.
+// Main's thread also returns when `main` has mail, and gives false once nothing is pending.
 bool wy_pool_work_once(wy_worker *worker);
+// For a busy worker. Timers and unanswered calls keep the program going.
+void wy_pool_count_calls(int64_t change);
+// The same for the kinds of signal that are awaited, until wy_pool_ignore_signals.
+void wy_pool_count_signals(int64_t change);
+void wy_pool_ignore_signals(void);
+// For a busy worker, between turns. Looks at the event loop if nobody has for a while.
+void wy_pool_glance_at_events(wy_worker *worker);
 // After a message to `main`.
 void wy_pool_wake_main(void);
 // A number below `bound`, from the worker's own sequence.

@@ -30,6 +30,8 @@ int64_t wy_thread_count(void);
 wy_ref wy_promise_new(void);
 wy_ref wy_promise_resolver(wy_ref promise);
 int64_t wy_promise_state(wy_ref promise);
+// The reply to the message at hand, which the caller then holds.
+wy_ref wy_hold_reply(void);
 void wy_promise_break(wy_ref resolver, const char *cause, int64_t length);
 // Has the closure run, as a turn of the caller, when the promise settles.
 void wy_promise_notify(wy_ref promise, wy_ref closure);
@@ -40,6 +42,8 @@ wy_ref wy_due_promise(void);
 // A safepoint, at the end of an action.
 void wy_check_invariants(void);
 wy_ref wy_watch(wy_ref actor);
+// From now on a panic makes a `Restartable` actor start afresh.
+void wy_supervise(wy_ref actor);
 
 // A class object is one reference too, and `None` of one is null. None of these is a safepoint.
 void wy_weak_set(wy_ref weak, wy_ref target);

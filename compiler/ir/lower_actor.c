@@ -60,6 +60,10 @@ static MessageShape behaviour_shape(Lowering *lowering, const Function *behaviou
   return shape;
 }
 
+static bool is_restartable(const Lowering *lowering, const MonoType *actor) {
+  return lower_find_impl(actor, mono_prelude_decl(&lowering->mono, "Restartable"));
+}
+
 static IrValue *post(Lowerer *lowerer, Send send, IrValue *actor, IrValues leaves, bool has_reply) {
   Lowering *lowering = lowerer->lowering;
   send.selector = selector_for(lowering, &send.shape);
@@ -74,9 +78,10 @@ static IrValue *post(Lowerer *lowerer, Send send, IrValue *actor, IrValues leave
   IrValue *payload = lower_write_message(lowerer, &send.shape, leaves);
   IrValue *traces =
       ir_bytes(lowerer->ir, (const char *)send.shape.traces, send.shape.reference_count);
+  const char *name = has_reply ? "wy_request" : "wy_send";
+  if (!send.behaviour && is_restartable(lowering, send.receiver)) name = "wy_send_to_keep";
   IrInstruction *call =
-      lower_runtime_call(lowerer, has_reply ? "wy_request" : "wy_send",
-                         IR_VALUES(actor, &send.selector->number, payload, traces));
+      lower_runtime_call(lowerer, name, IR_VALUES(actor, &send.selector->number, payload, traces));
   return has_reply ? ir_add_result(lowerer->ir, call, IR_OBJECT) : NULL;
 }
 
@@ -130,6 +135,11 @@ static MessageShape spawn_shape(Lowerer *lowerer, const Expr *expr, MonoType *ty
     const Argument *argument = &expr->construct.arguments.items[i];
     if (!argument->is_iso) capabilities[argument->position] = NULL;
   }
+  // What is shared can be opened twice, whatever its size.
+  VEC_EACH (i, fields) {
+    if (is_restartable(lowerer->lowering, type) && mono_is_sendable(lowerer->mono, fields.items[i]))
+      capabilities[i] = NULL;
+  }
   return lower_message_shape(lowerer->lowering, "spawn", fields, capabilities);
 }
 
@@ -153,7 +163,8 @@ IrValues lower_spawn(Lowerer *lowerer, const Expr *expr) {
   if (!lower_is_live(lowerer) || lowerer->mono->too_large) return IR_NO_VALUES;
   IrValue *index = ir_integer(lowerer->ir, IR_U32, spawned_actor(lowerer, type)->actor->index);
   IrValue *actor = lower_runtime_value(lowerer, "wy_spawn", IR_OBJECT, IR_VALUES(index));
-  if (!type->decl->init && !type->decl->invariants.count && are_plain(leaves)) {
+  if (!type->decl->init && !type->decl->invariants.count && are_plain(leaves) &&
+      !is_restartable(lowerer->lowering, type)) {
     store_fields(lowerer, type, actor, leaves);
   } else {
     post(lowerer, (Send){.receiver = type, .shape = spawn_shape(lowerer, expr, type)}, actor,

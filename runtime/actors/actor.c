@@ -2,6 +2,7 @@
 #include "actors/finalizers.h"
 #include "actors/home.h"
 #include "actors/promise.h"
+#include "actors/wakeup.h"
 #include "pool.h"
 #include "process.h"
 #include "stats.h"
@@ -71,18 +72,32 @@ static void visit_watches(const wy_extras *extras, wy_edge_visitor *visit, void 
 void wy_actor_visit(const wy_actor *actor, wy_edge_visitor *visit, void *context) {
   if (actor->holdings) wy_holdings_visit(actor->holdings, visit, context);
   if (actor->extras) visit_watches(actor->extras, visit, context);
+  if (actor->extras && actor->extras->start) wy_message_visit(actor->extras->start, visit, context);
   wy_parcel_visit(actor->sleeping, visit, context);
 }
 
-void wy_actor_empty(wy_actor *actor) {
+void wy_actor_forget(wy_actor *actor) {
   wy_home_leave(actor);
   if (actor->holdings) wy_holdings_free(actor->holdings);
   actor->holdings = NULL;
-  memset(actor->fields, 0, actor->type->references * sizeof(wy_ref));
+  memset(actor->fields, 0, actor->type->size - WY_HEADER_SIZE);
   wy_extras *extras = actor->extras;
   if (!extras) return;
+  while (extras->possessions) wy_possession_release(extras->possessions);
   visit_watches(extras, wy_node_release_edge, NULL);
   if (extras->finalizers) wy_finalizers_free(extras->finalizers);
+  extras->finalizers = NULL;
+  extras->watches.count = extras->handles.count = extras->handle_count = 0;
+  WY_EACH (i, extras->actions) {
+    if (!wy_is_immediate(extras->actions.items[i])) extras->actions.items[i] = NULL;
+  }
+}
+
+void wy_actor_empty(wy_actor *actor) {
+  wy_actor_forget(actor);
+  wy_extras *extras = actor->extras;
+  if (!extras) return;
+  if (extras->start) wy_message_discard(extras->start);
   free((void *)extras->watches.items);
   free((void *)extras->actions.items);
   free(extras->handles.items);
@@ -147,8 +162,8 @@ uint32_t wy_actor_add_action(wy_ref closure) {
   return place;
 }
 
-wy_ref wy_actor_take_action(uint32_t place) {
-  wy_extras *extras = wy_now.actor->extras;
+wy_ref wy_actor_take_action(wy_actor *actor, uint32_t place) {
+  wy_extras *extras = actor->extras;
   wy_ref closure = extras->actions.items[place];
   free_place(extras, place);
   return closure;

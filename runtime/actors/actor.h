@@ -8,6 +8,7 @@ typedef struct wy_actor wy_actor;
 typedef struct wy_home wy_home;
 typedef struct wy_worker wy_worker;
 typedef struct wy_landing wy_landing;
+typedef struct wy_possession wy_possession;
 typedef struct wy_finalizers wy_finalizers;
 
 typedef struct {
@@ -23,8 +24,11 @@ typedef struct {
   WY_LIST(wy_promise *) watches;
   WY_LIST(wy_handle) handles; // by the place of their values among the actions
   uint32_t handle_count;
+  wy_possession *possessions;
+  wy_message *start;         // its `spawn`, if it can be started again
   wy_finalizers *finalizers; // once it has called `on_collect`
-  char *cause;               // of its end, if it has failed or was found to be unreachable
+  bool is_supervised;
+  char *cause; // of its end, if it has failed or was found to be unreachable
 } wy_extras;
 
 struct wy_actor {
@@ -76,7 +80,10 @@ void wy_actor_park(wy_actor *actor);
 // Puts a message in the mailbox, and gives the actor a turn if it was idle.
 void wy_actor_post(wy_actor *actor, wy_message *message, size_t bytes);
 
-// Lets go of all that a claimed actor has, between its turns.
+// Lets go of a claimed actor's state, between its turns. The actions that it is waiting to run
+// become null, and keep their places.
+void wy_actor_forget(wy_actor *actor);
+// Lets go of all that it has.
 void wy_actor_empty(wy_actor *actor);
 void wy_actor_destroy(wy_actor *actor);
 void wy_actor_visit(const wy_actor *actor, wy_edge_visitor *visit, void *context);
@@ -101,6 +108,7 @@ wgc_heap *wy_actor_heap(void);
 void wy_actor_collect_if_due(void);
 
 uint32_t wy_actor_add_action(wy_ref closure);
-wy_ref wy_actor_take_action(uint32_t place);
+// Also for any claimant.
+wy_ref wy_actor_take_action(wy_actor *actor, uint32_t place);
 
 #endif

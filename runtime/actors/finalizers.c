@@ -58,8 +58,9 @@ static void begin_last_turn(wy_finalizers *own) {
 
 wy_ref wy_finalizers_receive(const wy_message *message) {
   wy_finalizers *own = finalizers_of(wy_now.actor);
+  if (!own) return NULL; // the actor has started afresh since
   if (message->number == WY_MESSAGE_FINALIZE) {
-    own->notice = new_message(WY_MESSAGE_FINALIZE);
+    if (!own->notice) own->notice = new_message(WY_MESSAGE_FINALIZE);
   } else {
     begin_last_turn(own);
   }

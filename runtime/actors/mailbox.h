@@ -64,13 +64,17 @@ static inline bool wy_mailbox_park(wy_mailbox *mailbox) {
   return !mailbox->taken && atomic_compare_exchange_strong(&mailbox->top, &empty, WY_MAILBOX_IDLE);
 }
 
+static inline void wy_mailbox_put_first(wy_mailbox *mailbox, wy_message *message) {
+  message->next = mailbox->taken;
+  mailbox->taken = message;
+}
+
 static inline wy_message *wy_mailbox_pop(wy_mailbox *mailbox) {
   if (wy_mailbox_is_empty(mailbox)) return NULL;
   wy_message *newest = mailbox->taken ? NULL : wy_newest_message(atomic_exchange(&mailbox->top, 0));
   while (newest) {
     wy_message *earlier = newest->next;
-    newest->next = mailbox->taken;
-    mailbox->taken = newest;
+    wy_mailbox_put_first(mailbox, newest);
     newest = earlier;
   }
   wy_message *oldest = mailbox->taken;

@@ -23,6 +23,7 @@ static wy_message *next_message(void) {
   if (wy_process.is_library) return next_message_for_guest();
   static uint32_t received;
   wy_mailbox *mailbox = &wy_process.main->mailbox;
+  wy_pool_glance_at_events(wy_own_worker);
   wy_actor *waiting =
       ++received % MESSAGES_PER_TURN ? NULL : wy_run_queue_take_oldest(&wy_own_worker->runnable, 0);
   if (waiting) wy_turn_run(waiting);
@@ -62,10 +63,23 @@ bool wy_await(wy_ref reference) {
   return false;
 }
 
-void wy_main_actor_finish(void) {
+static void run_until_quiet(void) {
   for (wy_message *message = next_message(); message; message = next_message()) {
     if (receive(message)) wy_process.program->run_action();
   }
+}
+
+static void (*_Atomic quiet_hook)(void);
+
+void wy_main_actor_when_quiet(void (*hook)(void)) { atomic_store(&quiet_hook, hook); }
+
+void wy_main_actor_finish(void) {
+  wy_pool_ignore_signals();
+  run_until_quiet();
+  void (*hook)(void) = atomic_load(&quiet_hook);
+  if (!hook) return;
+  hook();
+  run_until_quiet();
 }
 
 // What these actions bring about waits, or a fast timer would keep the call from ending.

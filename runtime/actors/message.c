@@ -44,7 +44,8 @@ static size_t pack_kind(wy_message *message, const uint8_t *traces, uint32_t tra
       WY_PUSH(&chosen_slots, &message->slots[i]);
   }
   if (chosen_slots.count == 0) return 0;
-  wy_packing packing = wy_parcel_pack(chosen_slots.items, chosen_slots.count, trace);
+  wy_packing packing =
+      wy_parcel_pack(chosen_slots.items, chosen_slots.count, trace, message->is_kept);
   if (packing.parcel) {
     packing.parcel->next = message->parcels;
     message->parcels = packing.parcel;
@@ -84,11 +85,18 @@ static void open_slots(wy_message *message, uint32_t traces, bool keeps) {
 
 void wy_message_open(wy_message *message, uint32_t traces) { open_slots(message, traces, false); }
 
-wy_message *wy_message_open_copy(const wy_message *message) {
+wy_message *wy_message_open_copy(const wy_message *message, uint32_t traces) {
   wy_message *copy = memcpy(wy_slab_take(whole_size(message)), message, whole_size(message));
-  open_slots(copy, WY_TRACE_IMMUTABLE, true);
+  open_slots(copy, traces, true);
   if (last_copy) wy_message_free(last_copy);
   return last_copy = copy;
+}
+
+bool wy_message_can_be_copied(const wy_message *message) {
+  for (const wy_parcel *parcel = message->parcels; parcel; parcel = parcel->next) {
+    if (parcel->cargo) return false;
+  }
+  return true;
 }
 
 void wy_message_visit(const wy_message *message, wy_edge_visitor *visit, void *context) {

@@ -196,12 +196,13 @@ static wy_packing seal(wy_ref *const *slots, size_t count) {
   return (wy_packing){NULL, region->fresh_bytes};
 }
 
-wy_packing wy_parcel_pack(wy_ref *const *slots, size_t count, uint32_t trace) {
-  wy_copy_plan plan = {
-      .purpose = WY_COPY_GIVEN, .is_mutable = trace == WY_TRACE_MUTABLE, .budget = SMALL_GRAPH};
+wy_packing wy_parcel_pack(wy_ref *const *slots, size_t count, uint32_t trace, bool is_kept) {
+  wy_copy_plan plan = {.purpose = WY_COPY_GIVEN,
+                       .is_mutable = trace == WY_TRACE_MUTABLE && !is_kept,
+                       .budget = SMALL_GRAPH};
   const wy_copy *copy = wy_copier_copy(plan, slots, count);
   if (copy) return wrap(copy, NULL, trace, slots);
-  if (!plan.is_mutable) return seal(slots, count);
+  if (trace != WY_TRACE_MUTABLE) return seal(slots, count);
   wy_region *cargo = wy_region_new(WY_REGION_CARGO);
   plan.bale = &cargo->area.bale;
   return wrap(wy_copier_copy(plan, slots, count), cargo, trace, slots);

@@ -22,7 +22,8 @@ typedef struct {
 } wy_packing;
 
 // Points the slots at the copy. A node that a slot then points into is held by the running actor.
-wy_packing wy_parcel_pack(wy_ref *const *slots, size_t count, uint32_t trace);
+// If the parcel `is_kept`, no receiver may write to a large buffer in place.
+wy_packing wy_parcel_pack(wy_ref *const *slots, size_t count, uint32_t trace, bool is_kept);
 // The same for an actor's own roots. False, with nothing changed, if the graph is not small.
 bool wy_parcel_pack_own(wy_ref *const *slots, size_t count, wy_parcel **parcel);
 // Seals a graph that refers to no other sealed region, and gives the caller its count.

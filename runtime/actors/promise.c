@@ -202,7 +202,7 @@ int64_t wy_promise_state(wy_ref promise) { return outcome_of(promise_of(promise)
 
 wy_ref wy_promise_read(wy_ref promise) {
   const wy_message *value = source_of(promise_of(promise))->value;
-  wy_ref payload = wy_message_payload(wy_message_open_copy(value));
+  wy_ref payload = wy_message_payload(wy_message_open_copy(value, WY_TRACE_IMMUTABLE));
   WY_KEEP_ALIVE(promise);
   return payload;
 }
@@ -215,7 +215,15 @@ void wy_promise_notify(wy_ref promise, wy_ref closure) {
 
 wy_ref wy_reply(void) { return (wy_ref)wy_now.reply; }
 
+wy_ref wy_hold_reply(void) {
+  wy_actor_collect_if_due();
+  wy_node_retain(&wy_now.reply->node);
+  wy_actor_hold(&wy_now.reply->node, false);
+  return wy_reply();
+}
+
 void wy_reply_later(wy_ref promise) {
+  if (promise == wy_reply()) return;
   wy_message *link = new_waiter(WY_MESSAGE_LINK, wy_reply());
   wy_node_retain(&wy_now.reply->node);
   if (join_waiters(promise_of(promise), link)) return;

@@ -123,6 +123,11 @@ void wy_send(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces) {
   if (bytes > WGC_MAX_SMALL_SIZE) wy_actor_collect_if_due();
 }
 
+void wy_send_to_keep(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces) {
+  wy_message_of(payload)->is_kept = true;
+  wy_send(actor, number, payload, traces);
+}
+
 static wy_ref ask(wy_ref actor, wy_message *message, size_t bytes) {
   wy_promise *promise = message->reply = wy_promise_make();
   wy_node_retain(&promise->node);
@@ -142,6 +147,13 @@ wy_ref wy_watch(wy_ref actor) {
   wy_message *message = wy_message_of(wy_message_new(WY_HEADER_SIZE, 0));
   message->number = WY_MESSAGE_WATCH;
   return ask(actor, message, 0);
+}
+
+// It counts as watched only from when it reads this, so a panic in `init` ends the program.
+void wy_supervise(wy_ref actor) {
+  wy_message *message = wy_message_of(wy_message_new(WY_HEADER_SIZE, 0));
+  message->number = WY_MESSAGE_SUPERVISE;
+  dispatch(wy_actor_of(actor), message, 0);
 }
 
 wy_ref wy_spawn(uint32_t type) {

@@ -32,17 +32,17 @@ void wy_check_invariants(void) {
 }
 
 static bool make_action_due(wy_message *message) {
-  if (message->number != WY_MESSAGE_ACTION) {
+  if (message->number >= WY_MESSAGE_FINALIZE) {
     due_action = wy_finalizers_receive(message);
     due_promise = NULL;
     return due_action;
   }
   if (message->reply) wy_actor_collect_if_due();
-  due_action = wy_actor_take_action(message->action);
+  due_action = wy_actor_take_action(wy_now.actor, message->action);
   due_promise = (wy_ref)message->reply;
   if (message->reply) wy_actor_hold(&message->reply->node, false);
   message->reply = NULL;
-  return due_promise;
+  return due_action && (due_promise || message->number == WY_MESSAGE_EVENT);
 }
 
 bool wy_turn_prepare_action(wy_message *message) {
@@ -76,6 +76,16 @@ static void break_if_owed(wy_node *node, uint64_t weight, void *actor) {
   settle_with_cause(promise, WY_PROMISE_BROKEN, actor);
 }
 
+// Its next message is then the `spawn` again. An actor that fails in that stays failed.
+static void prepare_restart(wy_actor *actor) {
+  wy_actor_forget(actor);
+  free(actor->extras->cause);
+  actor->extras->cause = NULL;
+  wy_message *restart = wy_message_of(wy_message_new(WY_HEADER_SIZE, 0));
+  restart->number = WY_MESSAGE_RESTART;
+  wy_mailbox_put_first(&actor->mailbox, restart);
+}
+
 // The panic may have left any of the actor's objects half made, so its heap is not looked at again.
 static void fail(wy_actor *actor, wy_message *message, char *cause) {
   wy_actor_extras(actor)->cause = cause;
@@ -84,14 +94,39 @@ static void fail(wy_actor *actor, wy_message *message, char *cause) {
   WY_EACH (i, actor->extras->watches)
     settle_with_cause(actor->extras->watches.items[i], WY_PROMISE_KEPT_WITH_CAUSE, actor);
   wy_context own = wy_actor_switch((wy_context){0});
-  wy_actor_empty(actor);
+  if (actor->extras->is_supervised && actor->extras->start &&
+      message->number != WY_MESSAGE_RESTART) {
+    prepare_restart(actor);
+  } else {
+    wy_actor_empty(actor);
+  }
   wy_actor_switch(own);
   wy_message_free(message);
+}
+
+static void start_from_copy(wy_actor *actor) {
+  const wy_message *start = actor->extras->start;
+  const wy_entry *entry = &actor->type->entries[start->number];
+  wy_ref payload = wy_message_payload(wy_message_open_copy(start, entry->traces));
+  entry->run(wy_actor_reference(actor), payload);
+}
+
+// The message's references go to the copy that is kept.
+static void keep_start(wy_actor *actor, wy_message *message) {
+  wy_message *start = wy_message_of(wy_message_new(message->size, message->reference_count));
+  wy_actor_extras(actor)->start =
+      memcpy(start, message, offsetof(wy_message, size) + message->size);
+  atomic_store_explicit(&actor->node.has_edges, true, memory_order_relaxed);
 }
 
 static WY_NOINLINE void run_message(wy_message *message) {
   if (wy_message_is_action(message)) {
     if (make_action_due(message)) wy_process.program->run_action();
+    return;
+  }
+  if (WY_UNLIKELY(message->is_kept) && wy_message_can_be_copied(message)) {
+    keep_start(wy_now.actor, message);
+    start_from_copy(wy_now.actor);
     return;
   }
   const wy_entry *entry = &wy_now.actor->type->entries[message->number];
@@ -110,6 +145,11 @@ static void deliver(wy_actor *actor, wy_message *message) {
     WY_PUSH(&extras->watches, message->reply);
     atomic_store_explicit(&actor->node.has_edges, true, memory_order_relaxed);
     message->reply = NULL;
+  } else if (message->number == WY_MESSAGE_SUPERVISE) {
+    wy_actor_extras(actor)->is_supervised = true;
+    atomic_store(&actor->node.is_watched, true);
+  } else if (message->number == WY_MESSAGE_RESTART) {
+    start_from_copy(actor);
   } else {
     run_message(message);
   }

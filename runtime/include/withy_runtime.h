@@ -410,6 +410,8 @@ void wy_set_invariants(uint32_t number);
 wy_ref wy_message_new(uint32_t size, uint32_t reference_count);
 // `traces` is a static buffer with a WY_TRACE_ byte for each reference.
 void wy_send(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
+// The same for the `spawn` of an actor that can be started again.
+void wy_send_to_keep(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
 // The same, and gives the promise of a reply.
 wy_ref wy_request(wy_ref actor, uint32_t number, wy_ref payload, wy_ref traces);
 
