@@ -5,15 +5,11 @@
 #include "library.h"
 #include "prover.h"
 #include "report.h"
+#include "stack.h"
 #include "verdicts.h"
-#include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// The compiler walks trees by recursion. Only the pages that it touches cost memory.
-enum { LARGEST_STACK = 512 << 20, SMALLEST_STACK = 8 << 20 };
 
 typedef struct {
   Arena *arena;
@@ -37,31 +33,13 @@ static void *translate_on_thread(void *argument) {
   return NULL;
 }
 
-static bool translate_with_large_stack(Translation *translation) {
-  pthread_t thread;
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  int failure = EAGAIN;
-  for (size_t size = LARGEST_STACK; failure && size >= SMALLEST_STACK; size /= 4) {
-    pthread_attr_setstacksize(&attributes, size);
-    failure = pthread_create(&thread, &attributes, translate_on_thread, translation);
-  }
-  pthread_attr_destroy(&attributes);
-  if (failure) {
-    report_error("cannot start the compiler's thread: %s", strerror(failure));
-    return false;
-  }
-  pthread_join(thread, NULL);
-  return true;
-}
-
 bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out) {
   const char *home = home_find(arena);
   if (!home) return false;
   Translation translation = {
       arena,     options, action, arena_format(arena, "%s/std", home), diag_list_new(arena),
       .out = out};
-  if (!translate_with_large_stack(&translation)) return false;
+  if (!stack_run_on_large(translate_on_thread, &translation)) return false;
 
   Text messages = {.arena = arena};
   diag_render(translation.diags, &messages);

@@ -1,7 +1,5 @@
 #include "base/diag.h"
-#include "base/excerpt.h"
 #include "base/table.h"
-#include "base/vec.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,6 +87,8 @@ void diag_hint(Diag *diag, const char *format, ...) {
 
 uint32_t diag_error_count(const Diags *diags) { return diags->error_count; }
 
+uint32_t diag_count(const Diags *diags) { return diags->all.count; }
+
 static int compare_numbers(uint32_t left, uint32_t right) {
   return (left > right) - (left < right);
 }
@@ -110,17 +110,34 @@ static bool is_repeat(Arena *arena, Table *seen, Diag *diag) {
   return false;
 }
 
-static void render_one(const Diag *diag, Text *out) {
+DiagViews diag_views(Arena *arena, const Diags *diags) {
+  Diag **sorted = arena_copy(arena, diags->all.items, diags->all.count * sizeof(Diag *));
+  qsort(sorted, diags->all.count, sizeof(Diag *), compare_diags);
+  Table seen = {0};
+  DiagViews views = {0};
+  VEC_EACH (index, diags->all) {
+    Diag *diag = sorted[index];
+    if (is_repeat(arena, &seen, diag)) continue;
+    VEC_PUSH(arena, &views,
+             (DiagView){diag->is_error, diag->span, diag->message, diag->sequence,
+                        diag->marks.items, diag->marks.count, diag->hints.items,
+                        diag->hints.count});
+  }
+  return views;
+}
+
+static void render_one(const DiagView *diag, Text *out) {
   const Source *source = diag->span.source;
   if (source) {
     Position position = source_position(source, diag->span.start);
     text_format(out, "%s:%u:%u: ", source->path, position.line, position.column);
   }
   text_format(out, "%s: %s\n", diag->is_error ? "error" : "warning", diag->message);
-  ExcerptMark *marks =
-      arena_copy(out->arena, diag->marks.items, diag->marks.count * sizeof(ExcerptMark));
-  excerpt_render(out, source, marks, diag->marks.count);
-  VEC_EACH (index, diag->hints) text_format(out, "hint: %s\n", diag->hints.items[index]);
+  ExcerptMark *marks = arena_copy(out->arena, diag->marks, diag->mark_count * sizeof(ExcerptMark));
+  excerpt_render(out, source, marks, diag->mark_count);
+  for (uint32_t index = 0; index < diag->hint_count; index++) {
+    text_format(out, "hint: %s\n", diag->hints[index]);
+  }
 }
 
 static void render_overflow(Text *out, uint32_t count, const char *noun) {
@@ -131,15 +148,12 @@ static void render_overflow(Text *out, uint32_t count, const char *noun) {
 
 void diag_render(const Diags *diags, Text *out) {
   Arena *scratch = arena_new();
-  Diag **sorted = arena_copy(scratch, diags->all.items, diags->all.count * sizeof(Diag *));
-  qsort(sorted, diags->all.count, sizeof(Diag *), compare_diags);
-  Table seen = {0};
+  DiagViews views = diag_views(scratch, diags);
   uint32_t errors = 0;
   uint32_t warnings = 0;
-  VEC_EACH (index, diags->all) {
-    if (is_repeat(scratch, &seen, sorted[index])) continue;
-    uint32_t ordinal = sorted[index]->is_error ? ++errors : ++warnings;
-    if (ordinal <= DIAG_MAX_SHOWN) render_one(sorted[index], out);
+  VEC_EACH (index, views) {
+    uint32_t ordinal = views.items[index].is_error ? ++errors : ++warnings;
+    if (ordinal <= DIAG_MAX_SHOWN) render_one(&views.items[index], out);
   }
   render_overflow(out, errors, "error");
   render_overflow(out, warnings, "warning");

@@ -1,6 +1,7 @@
 #include "check/annotation.h"
 #include "check/capabilities.h"
 #include "check/infer.h"
+#include "check/inquiry/notes.h"
 #include "check/symbols.h"
 #include "check/types.h"
 #include <string.h>
@@ -44,6 +45,7 @@ void annotation_add_parameters(Checker *checker, TypeScope *scope, const AstGene
     }
     Type shape = {TYPE_PARAMETER, .index = scope->parameters.count, .name = generic->name.text};
     VEC_PUSH(checker->arena, &scope->parameters, types_new(checker->arena, shape));
+    notes_declare_type_parameter(checker, generic->name, VEC_LAST(scope->parameters), NULL);
   }
 }
 
@@ -53,6 +55,7 @@ void annotation_add_bounds(Checker *checker, const TypeScope *scope, const AstGe
     const AstGeneric *generic = &generics->items[i];
     Type *subject = annotation_find_parameter(scope, generic->name.text);
     if (!subject || subject->kind != TYPE_PARAMETER) continue;
+    notes_use_type(checker, generic->name, subject);
     VEC_EACH (j, generic->bounds) {
       const AstType *written = generic->bounds.items[j];
       Type *trait = annotation_resolve_trait(checker, scope, written, subject);
@@ -170,6 +173,7 @@ static void report_unknown(Checker *checker, const TypeScope *scope, AstName nam
 static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, const AstPath *path,
                                       const char *what) {
   const Symbol *symbol = symbols_find(checker, scope->module, path->items[0].text);
+  notes_use_symbol(checker, path->items[0], symbol);
   if (!symbol) report_unknown(checker, scope, path->items[0], path->count > 1 ? "module" : what);
   for (uint32_t i = 1; symbol && symbol->kind != SYMBOL_ERROR && i < path->count; i++) {
     if (symbol->kind != SYMBOL_MODULE) {
@@ -178,6 +182,7 @@ static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, 
       return NULL;
     }
     symbol = symbols_find_export(checker, scope->module, symbol->module, path->items[i]);
+    notes_use_symbol(checker, path->items[i], symbol);
   }
   if (!symbol || symbol->kind == SYMBOL_ERROR) return NULL;
   if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ALIAS) return symbol;
@@ -208,7 +213,9 @@ static Type *find_special(Checker *checker, const TypeScope *scope, const AstPat
 static Type *resolve_named(Checker *checker, const TypeScope *scope, const AstType *written,
                            Type *subject) {
   const AstPath *path = &written->named.path;
+  notes_offer_types(checker, path->items[0], scope);
   Type *special = find_special(checker, scope, path);
+  if (special) notes_use_type(checker, path->items[0], special);
   if (special && written->named.arguments.count > 0) {
     diag_error(checker->diags, written->span, "`%s` takes no type arguments", path->items[0].text);
     return checker->error;

@@ -2,32 +2,58 @@
 #include "check/body/functions.h"
 #include "check/declare.h"
 #include "check/impls.h"
+#include "check/inquiry/notes.h"
 #include "check/modules.h"
 #include "check/rules/rules.h"
 #include "check/signature.h"
 #include "check/symbols.h"
 #include "check/types.h"
 
+static void check_bodies(Checker *checker) {
+  const Program *program = checker->program;
+  const Inquiry *inquiry = checker->inquiry;
+  // The rules follow calls into the library, and need whole trees.
+  bool has_rules = !checker->has_syntax_errors && !(inquiry && inquiry->resolves_only);
+  bool needs_library = has_rules || (inquiry && inquiry->records_library);
+  VEC_EACH (i, program->decls) functions_check_fields(checker, program->decls.items[i]);
+  VEC_EACH (i, program->functions) {
+    Function *function = program->functions.items[i];
+    if (needs_library || !function->module->is_std) functions_check(checker, function);
+  }
+  if (diag_error_count(checker->diags) == 0) symbols_warn_of_unused_imports(checker);
+  if (has_rules) rules_check_program(checker);
+}
+
 Program *check_program(Arena *arena, Diags *diags, const char *main_path, const char *std_folder) {
+  return check_for_inquiry(arena, diags, main_path, std_folder, NULL);
+}
+
+Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
+                           const char *std_folder, Inquiry *inquiry) {
   Program *program = ARENA_NEW(arena, Program);
   Checker checker = {
       .arena = arena,
       .diags = diags,
       .names = {.arena = arena},
       .program = program,
+      .inquiry = inquiry,
       .std_folder = std_folder,
       .unit = types_tuple(arena, (TypeVec){0}),
       .ignored = types_tuple(arena, (TypeVec){0}),
       .never = types_new(arena, (Type){.kind = TYPE_NEVER}),
       .error = types_new(arena, (Type){.kind = TYPE_ERROR}),
   };
-  if (!modules_load(&checker, main_path) || !symbols_declare(&checker)) return program;
+  notes_start(&checker);
+  bool is_loaded = modules_load(&checker, main_path);
+  if (inquiry) {
+    inquiry->has_syntax_errors = checker.has_syntax_errors;
+    inquiry->loading_diag_count = diag_count(diags);
+  }
+  if (!is_loaded || !symbols_declare(&checker)) return program;
   declare_contents(&checker);
   impls_declare(&checker);
   signature_check_main(&checker);
-  VEC_EACH (i, program->decls) functions_check_fields(&checker, program->decls.items[i]);
-  VEC_EACH (i, program->functions) functions_check(&checker, program->functions.items[i]);
-  if (diag_error_count(diags) == 0) symbols_warn_of_unused_imports(&checker);
-  rules_check_program(&checker);
+  check_bodies(&checker);
+  notes_finish(&checker);
   return program;
 }

@@ -10,6 +10,7 @@
 #include "base/invariant.h"
 #include "base/names.h"
 #include "check/checked.h"
+#include "check/inquiry/inquiry.h"
 #include "syntax/ast.h"
 
 typedef struct Inference Inference;
@@ -154,11 +155,13 @@ typedef struct {
   Diags *diags;
   Names names;
   Program *program;
+  Inquiry *inquiry; // null unless an editor asks
   const char *main_folder, *std_folder;
   VEC(Module *) modules; // each after those that it imports
   Table modules_by_path;
   Module *prelude, *main;
   bool has_syntax_errors;
+  bool has_given_up; // because of those
   VEC(MemberBlock *) blocks;
   VEC(Alias *) aliases;
   KnownDecls known;

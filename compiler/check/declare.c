@@ -1,6 +1,7 @@
 #include "check/declare.h"
 #include "check/actors.h"
 #include "check/annotation.h"
+#include "check/inquiry/notes.h"
 #include "check/signature.h"
 #include "check/symbols.h"
 #include "check/traits.h"
@@ -113,6 +114,7 @@ TypeDecl *declare_type(Checker *checker, Module *module, const AstItem *item) {
 
 static TypeDecl *find_extended(Checker *checker, Module *module, AstName name) {
   const Symbol *symbol = symbols_find(checker, module, name.text);
+  notes_use_symbol(checker, name, symbol);
   if (symbol && symbol->kind == SYMBOL_TYPE) return symbol->decl;
   AstType written = {AST_TYPE_NAMED, name.span, .named.path = {&name, 1, 1}};
   Type *type = annotation_resolve(checker, &(TypeScope){.module = module}, &written);
@@ -126,12 +128,11 @@ static TypeDecl *find_extended(Checker *checker, Module *module, AstName name) {
 }
 
 // In `extend Array[Int]` the name in brackets is a type, which the parameter must then be.
-static Type *find_fixed_argument(Checker *checker, Module *module, const AstGeneric *generic,
-                                 const Type *parameter) {
+static const Symbol *find_fixed_argument(Checker *checker, Module *module,
+                                         const AstGeneric *generic, const Type *parameter) {
   if (generic->bounds.count > 0 || generic->name.text == parameter->name) return NULL;
   const Symbol *symbol = symbols_find(checker, module, generic->name.text);
-  if (!symbol || (symbol->kind != SYMBOL_TYPE && symbol->kind != SYMBOL_ALIAS)) return NULL;
-  return annotation_apply(checker, symbol, (TypeVec){0}, generic->name.span);
+  return symbol && (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ALIAS) ? symbol : NULL;
 }
 
 static void open_extension(Checker *checker, Module *module, const AstItem *item) {
@@ -151,9 +152,11 @@ static void open_extension(Checker *checker, Module *module, const AstItem *item
   VEC_EACH (i, *generics) {
     const AstGeneric *generic = &generics->items[i];
     uint32_t index = i + (decl->kind == DECL_TRAIT);
-    Type *fixed = find_fixed_argument(checker, module, generic, parameters.items[index]);
+    const Symbol *symbol = find_fixed_argument(checker, module, generic, parameters.items[index]);
     parameters.items[index] = new_parameter(checker, index, generic->name.text);
-    if (!fixed) continue;
+    notes_declare_type_parameter(checker, generic->name, parameters.items[index], symbol);
+    if (!symbol) continue;
+    Type *fixed = annotation_apply(checker, symbol, (TypeVec){0}, generic->name.span);
     Type *is = types_named(arena, checker->known.is, TYPES_LIST(arena, fixed));
     VEC_PUSH(arena, &conditions, (Bound){parameters.items[index], is, generic->name.span});
   }

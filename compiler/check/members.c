@@ -90,19 +90,27 @@ Member members_find(const Inference *inference, const Type *type, const char *na
   return member;
 }
 
-static void suggest_declared(const TypeDecl *decl, const Module *viewer, Suggestion *suggestion) {
+static void list_declared(Arena *arena, const TypeDecl *decl, const Module *viewer,
+                          FunctionVec *list) {
   VEC_EACH (i, decl->methods) {
-    const Function *method = decl->methods.items[i];
-    if (is_visible(method, viewer)) suggest_consider(suggestion, method->name);
+    if (is_visible(decl->methods.items[i], viewer)) VEC_PUSH(arena, list, decl->methods.items[i]);
   }
+}
+
+FunctionVec members_list(const Inference *inference, const Type *type, const Module *viewer) {
+  Arena *arena = inference->arena;
+  FunctionVec list = {0};
+  if (type->kind == TYPE_NAMED) list_declared(arena, type->decl, viewer, &list);
+  TraitVec named = named_traits(inference, type);
+  VEC_EACH (i, named) list_declared(arena, named.items[i], viewer, &list);
+  TraitVec unnamed = unnamed_traits(inference, type);
+  VEC_EACH (i, unnamed) list_declared(arena, unnamed.items[i], viewer, &list);
+  return list;
 }
 
 void members_suggest(const Inference *inference, const Type *type, const Module *viewer,
                      Suggestion *suggestion) {
   if (!suggest_is_worthwhile(inference->checker->diags)) return;
-  if (type->kind == TYPE_NAMED) suggest_declared(type->decl, viewer, suggestion);
-  TraitVec named = named_traits(inference, type);
-  VEC_EACH (i, named) suggest_declared(named.items[i], viewer, suggestion);
-  TraitVec unnamed = unnamed_traits(inference, type);
-  VEC_EACH (i, unnamed) suggest_declared(unnamed.items[i], viewer, suggestion);
+  FunctionVec members = members_list(inference, type, viewer);
+  VEC_EACH (i, members) suggest_consider(suggestion, members.items[i]->name);
 }

@@ -17,6 +17,8 @@ Function *members_find_declared(const TypeDecl *decl, const char *name, const Mo
 // `type` is resolved. Whether it meets the bounds of what is found is left to the caller.
 Member members_find(const Inference *inference, const Type *type, const char *name,
                     const Module *viewer);
+// All that `members_find` chooses from, so a name may come more than once.
+FunctionVec members_list(const Inference *inference, const Type *type, const Module *viewer);
 void members_suggest(const Inference *inference, const Type *type, const Module *viewer,
                      Suggestion *suggestion);
 

@@ -1,4 +1,5 @@
 #include "check/modules.h"
+#include "check/inquiry/notes.h"
 #include "syntax/parse.h"
 #include <dirent.h>
 #include <stdlib.h>
@@ -14,17 +15,24 @@ static Module *new_module(Checker *checker, const char *name, const char *path, 
   return module;
 }
 
+// An editor wants what can be made of a broken file, as long as the library is whole.
+static void note_syntax_errors(Checker *checker, const Module *module) {
+  checker->has_syntax_errors = true;
+  checker->has_given_up |= !checker->inquiry || module->is_std;
+}
+
 static void read_file(Checker *checker, Module *module, const char *path, Span asked_at) {
-  Source *source = source_load(checker->arena, checker->diags, path, asked_at);
+  Source *source = notes_load_file(checker, module, path, asked_at);
   if (!source) {
-    checker->has_syntax_errors = true;
+    note_syntax_errors(checker, module);
     return;
   }
   source->is_std = module->is_std;
   VEC_PUSH(checker->arena, &checker->program->sources, source);
   if (module == checker->main) checker->program->main_source = source;
   const AstModule *tree = parse_module(checker->arena, checker->diags, &checker->names, source);
-  checker->has_syntax_errors |= tree->has_errors;
+  if (tree->has_errors) note_syntax_errors(checker, module);
+  notes_add_tree(checker, module, tree);
   VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
 }
 
@@ -117,7 +125,7 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
     return module;
   }
   bool is_part_of_folder = names_std(path) && path->count > 2;
-  if (is_part_of_folder || access(file, F_OK) != 0) {
+  if (is_part_of_folder || !notes_file_exists(checker, file)) {
     report_missing(checker, path);
     return NULL;
   }
@@ -138,7 +146,7 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
 static void load_imports(Checker *checker, Module *module, uint32_t depth) {
   VEC_EACH (i, module->items) {
     const AstItem *item = module->items.items[i];
-    if (item->kind != AST_ITEM_IMPORT || checker->has_syntax_errors) continue;
+    if (item->kind != AST_ITEM_IMPORT || checker->has_given_up) continue;
     Module *imported = load_import(checker, module, &item->import.path, depth);
     VEC_PUSH(checker->arena, &module->imports, (Import){item, imported});
   }
@@ -163,10 +171,11 @@ bool modules_load(Checker *checker, const char *main_path) {
   const char *file_name = slash ? slash + 1 : main_path;
   checker->main_folder =
       arena_format(checker->arena, "%.*s", (int)(file_name - main_path), main_path);
+  if (checker->inquiry) checker->main_folder = checker->inquiry->source_root;
   if (!load_prelude(checker)) return false;
   const char *name = arena_format(checker->arena, "%.*s", (int)stem_length(file_name), file_name);
   checker->main = new_module(checker, name, main_path, false);
   read_file(checker, checker->main, main_path, (Span){0});
   load_imports(checker, checker->main, 0);
-  return !checker->has_syntax_errors;
+  return !checker->has_given_up;
 }

@@ -1,5 +1,6 @@
 #include "check/symbols.h"
 #include "check/declare.h"
+#include "check/inquiry/notes.h"
 #include "check/signature.h"
 #include <string.h>
 
@@ -178,6 +179,7 @@ static void publish_prelude(Checker *checker) {
 static void import_name(Checker *checker, Module *module, const Module *from,
                         const AstImportedName *imported) {
   const Symbol *found = from ? symbols_find_export(checker, module, from, imported->name) : NULL;
+  notes_use_symbol(checker, imported->name, found);
   Symbol symbol = found ? *found : (Symbol){.kind = SYMBOL_ERROR};
   AstName name = imported->alias.text ? imported->alias : imported->name;
   symbol.name = name.text;
@@ -233,6 +235,7 @@ Symbol *symbols_find(Checker *checker, const Module *module, const char *name) {
 
 Symbol *symbols_find_export(Checker *checker, const Module *viewer, const Module *module,
                             AstName name) {
+  notes_offer_exports(checker, name, module);
   Symbol *symbol = find_own(module, name.text);
   if (symbol && (is_exported(symbol) || (viewer->is_std && !symbol->is_imported)))
     return use(symbol);

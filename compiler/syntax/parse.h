@@ -12,7 +12,7 @@ enum {
 };
 
 // Always gives a module. After a syntax error it goes on, and sets `has_errors`; checking such a
-// module would only add errors about what the parser skipped.
+// module may add errors about what the parser skipped.
 AstModule *parse_module(Arena *arena, Diags *diags, Names *names, const Source *source);
 
 #endif

@@ -51,6 +51,7 @@ static AstExpr *parse_item_statement(Parser *parser) {
   parser_descend(parser);
   AstExpr *expr = parse_new_expr(parser, AST_EXPR_ITEM, parser_span(parser));
   expr->item = parse_nested_item(parser);
+  if (expr->item->kind == AST_ITEM_ERROR) expr->kind = AST_EXPR_ERROR;
   parser_ascend(parser);
   return parse_finish_expr(parser, expr);
 }

@@ -14,6 +14,7 @@ typedef VEC(NamedValue) NamedValues;
 typedef struct {
   const char *label; // the function, the kind and an ordinal: `find/index#2`
   const char *function_name;
+  Span owner; // the name of that function, or of the type that borrows it from a trait
   CheckKind kind;
   Span span;
   const char *claim;      // in words, such as "the index is in range"

@@ -23,7 +23,7 @@ static const char *name_of(const Session *session, const Function *function) {
   return arena_format(arena, "%s%s.%s", prefix, owner, function->name);
 }
 
-static void add_task(Session *session, Table *ordinals, Task *task, const char *name) {
+static void add_task(Session *session, Table *ordinals, Task *task, const char *name, Span owner) {
   Arena *arena = session->arena;
   task->name = name;
   VEC_EACH (i, task->obligations) {
@@ -35,6 +35,7 @@ static void add_task(Session *session, Table *ordinals, Task *task, const char *
       table_put(arena, ordinals, stem, strlen(stem), ordinal);
     }
     obligation->function_name = name;
+    obligation->owner = owner;
     obligation->label = arena_format(arena, "%s#%u", stem, ++*ordinal);
   }
   VEC_PUSH(arena, &session->tasks, task);
@@ -66,11 +67,12 @@ static Session start_session(Arena *arena, const Program *program, VerifyOptions
   FunctionVec functions = own_functions(arena, program);
   VEC_EACH (i, functions) {
     add_task(&session, &ordinals, encode_function(session.encoding, functions.items[i]),
-             name_of(&session, functions.items[i]));
+             name_of(&session, functions.items[i]), functions.items[i]->span);
   }
   VEC_EACH (i, program->decls) {
-    Task *task = encode_borrowed_methods(session.encoding, program->decls.items[i]);
-    if (task) add_task(&session, &ordinals, task, program->decls.items[i]->name);
+    TypeDecl *decl = program->decls.items[i];
+    Task *task = encode_borrowed_methods(session.encoding, decl);
+    if (task) add_task(&session, &ordinals, task, decl->name, decl->span);
   }
   return session;
 }

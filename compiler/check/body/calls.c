@@ -2,6 +2,7 @@
 #include "check/body/arguments.h"
 #include "check/body/forms.h"
 #include "check/body/meaning.h"
+#include "check/inquiry/notes.h"
 #include <string.h>
 
 static ArgumentShape shape_of_function(Body *body, const Meaning *callee) {
@@ -53,6 +54,7 @@ static Expr *call_function(Body *body, const Meaning *callee, const AstArgumentV
   }
   body_require_all(body, function->info->demands, list, callee->name.span, function->name);
   coerce_anticipate(body, call->type, wanted);
+  notes_name_parameters(body->checker, arguments, function);
   ArgumentShape shape = shape_of_function(body, callee);
   Span head = {span.source, callee->name.span.start, span.end};
   if (!arguments_check(body, &shape, arguments, head, &call->call.arguments)) {

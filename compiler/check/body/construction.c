@@ -2,6 +2,7 @@
 #include "check/body/arguments.h"
 #include "check/body/forms.h"
 #include "check/body/meaning.h"
+#include "check/inquiry/notes.h"
 #include "check/members.h"
 
 // Conversions
@@ -124,6 +125,8 @@ Expr *construction_check_fields(Body *body, const Meaning *callee, Type *type,
                                 const AstArgumentVec *arguments, Span span) {
   Expr *expr = start_value(body, callee, type, span);
   if (type->decl->is_actor) actors_make_spawn(body, expr);
+  notes_name_fields(body->checker, arguments, type->decl,
+                    &type->decl->variants.items[callee->variant]);
   ArgumentShape shape = shape_of_fields(body, type, callee->variant);
   bool fits = arguments_check(body, &shape, arguments, span, &expr->construct.arguments);
   return fits ? expr : nodes_error(body, span);

@@ -1,6 +1,7 @@
 // What a name on its own means: a local, a type parameter, a variant, or an item of a module.
 #include "check/annotation.h"
 #include "check/body/meaning.h"
+#include "check/inquiry/notes.h"
 #include "check/members.h"
 #include "check/symbols.h"
 #include <string.h>
@@ -176,10 +177,13 @@ static bool find_wanted_variant(AstName name, Usage usage, Meaning *meaning) {
   return true;
 }
 
-Meaning lookup_name(Body *body, AstName name, Usage usage) {
+static Meaning resolve(Body *body, AstName name, Usage usage) {
   const NameBinding *binding = find_binding(body, name.text);
   if (binding && binding->item) return meaning_of_function(body, binding->item, (TypeVec){0}, name);
-  if (binding) return meaning_of_value(nodes_use(body, name.span, binding->local));
+  if (binding) {
+    notes_use_local(body->checker, name, binding->local);
+    return meaning_of_value(nodes_use(body, name.span, binding->local));
+  }
   usage.wanted = body_current(body, usage.wanted);
   Meaning meaning;
   if (find_wanted_variant(name, usage, &meaning)) return meaning;
@@ -193,4 +197,11 @@ Meaning lookup_name(Body *body, AstName name, Usage usage) {
   if (variant) return choose_variant(body, variant, name, usage);
   report_unknown(body, name, usage.wanted);
   return meaning_of_value(nodes_error(body, name.span));
+}
+
+Meaning lookup_name(Body *body, AstName name, Usage usage) {
+  notes_offer_values(body, name, usage.wanted);
+  Meaning meaning = resolve(body, name, usage);
+  notes_use_meaning(body->checker, name, &meaning);
+  return meaning;
 }

@@ -2,6 +2,7 @@
 #include "check/annotation.h"
 #include "check/body/forms.h"
 #include "check/body/functions.h"
+#include "check/inquiry/notes.h"
 
 Meaning meaning_of_value(Expr *value) {
   return (Meaning){.kind = MEANING_VALUE, .span = value->span, .value = value};
@@ -21,6 +22,7 @@ static Expr *read_constant(Body *body, Function *constant, TypeVec type_argument
 }
 
 Meaning meaning_of_function(Body *body, Function *function, TypeVec owner_arguments, AstName name) {
+  notes_use_function(body->checker, name, function);
   TypeVec list = types_list(body->arena, owner_arguments.items, owner_arguments.count);
   while (list.count < function->type_parameter_count) {
     VEC_PUSH(body->arena, &list, body_fresh(body));
@@ -33,6 +35,7 @@ Meaning meaning_of_function(Body *body, Function *function, TypeVec owner_argume
 
 Meaning meaning_of_symbol(Body *body, const Symbol *symbol, AstName name) {
   Checker *checker = body->checker;
+  notes_use_symbol(checker, name, symbol);
   switch (symbol->kind) {
   case SYMBOL_FUNCTION: return meaning_of_function(body, symbol->function, (TypeVec){0}, name);
   case SYMBOL_MODULE: return (Meaning){MEANING_MODULE, name.span, name, .symbol = symbol};

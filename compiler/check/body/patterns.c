@@ -1,6 +1,7 @@
 // Patterns that bind names and take values apart.
 #include "check/body/forms.h"
 #include "check/body/meaning.h"
+#include "check/inquiry/notes.h"
 #include "check/suggest.h"
 
 typedef struct {
@@ -76,6 +77,7 @@ static Pattern *bind(Binding *binding, AstName name, bool is_var, Type *type) {
         types_describe(body->arena, type), types_describe(body->arena, local->type));
     diag_label(diag, local->span, "first bound here");
   }
+  notes_use_local(body->checker, name, local);
   local->is_mutable |= is_var || binding->mode == BINDS_MUTABLY;
   add_bound(binding, local);
   Pattern *pattern = nodes_pattern(body, PATTERN_BIND, name.span, type);
@@ -197,7 +199,7 @@ static bool check_field_count(Body *body, const AstPattern *written, const Varia
 }
 
 // The written pattern of each field, or null where `..` stands for it. Null after a mistake.
-static const AstPattern **pair_fields(Body *body, const AstPattern *written,
+static const AstPattern **pair_fields(Body *body, const AstPattern *written, const TypeDecl *decl,
                                       const Variant *variant) {
   uint32_t count = variant->fields.count;
   if (!check_field_count(body, written, variant)) return NULL;
@@ -210,6 +212,7 @@ static const AstPattern **pair_fields(Body *body, const AstPattern *written,
     uint32_t position = is_after_rest ? count - (written->path.fields.count - i) : next;
     if (field->name.text && !find_named_field(body, variant, field->name, &position)) return NULL;
     const Field *declared = &variant->fields.items[position];
+    notes_use_field(body->checker, field->name, decl, variant, declared, NULL);
     if (parts[position] || (declared->is_private && !body->scope.module->is_std)) {
       diag_error(body->diags, field->pattern->span, "this field of `%s` is %s", variant->name,
                  parts[position] ? "matched twice" : "private");
@@ -227,7 +230,7 @@ static Pattern *check_fields(Binding *binding, const AstPattern *written, const 
   const char *what = arena_format(body->arena, "`%s`", shape->decl->name);
   if (!fits(body, written->span, type, shape, what)) return abandon(binding, written);
   const Variant *variant = &shape->decl->variants.items[meaning->variant];
-  const AstPattern **parts = pair_fields(body, written, variant);
+  const AstPattern **parts = pair_fields(body, written, shape->decl, variant);
   if (!parts) return abandon(binding, written);
   Pattern *pattern = nodes_variant_pattern(body, written->span, shape, meaning->variant, NULL);
   VEC_EACH (i, variant->fields) {

@@ -1,6 +1,7 @@
 // `base.name`: a field or a method of a value, a variant or a member of a type, or a module's item.
 #include "check/body/forms.h"
 #include "check/body/meaning.h"
+#include "check/inquiry/notes.h"
 #include "check/members.h"
 #include "check/symbols.h"
 #include "check/traits.h"
@@ -81,6 +82,8 @@ static Meaning read_field(Body *body, Expr *base, Type *type, const Field *field
   uint32_t index = (uint32_t)(field - type->decl->variants.items[0].fields.items);
   Type *field_type = types_substitute(body->arena, field->type, type->arguments);
   base->type = type;
+  notes_use_field(body->checker, (AstName){field->name, span}, type->decl,
+                  &type->decl->variants.items[0], field, field_type);
   return meaning_of_value(nodes_field(body, span, base, index, field_type));
 }
 
@@ -168,8 +171,15 @@ static Meaning select_from_module(Body *body, const Module *module, AstName name
   return symbol ? meaning_of_symbol(body, symbol, name) : mistake(body, name.span);
 }
 
-Meaning selection_find(Body *body, const Meaning *base, AstName name, Usage usage) {
+static Meaning select_from(Body *body, const Meaning *base, AstName name, Usage usage) {
   if (base->kind == MEANING_MODULE) return select_from_module(body, base->symbol->module, name);
   if (base->kind == MEANING_TYPE) return select_from_type(body, base->type, name);
   return select_from_value(body, meaning_to_value(body, base, NULL), name, usage);
+}
+
+Meaning selection_find(Body *body, const Meaning *base, AstName name, Usage usage) {
+  notes_offer_members(body, name, base);
+  Meaning meaning = select_from(body, base, name, usage);
+  notes_use_meaning(body->checker, name, &meaning);
+  return meaning;
 }
