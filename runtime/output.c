@@ -3,6 +3,7 @@
 #include "output.h"
 #include "process.h"
 #include "services.h"
+#include "stand_ins.h"
 #include "system/descriptor.h"
 #include <errno.h>
 #include <signal.h>
@@ -59,8 +60,17 @@ static void insist(bool is_written, const char *stream_name) {
   wy_process_exit(WY_STATUS_FAILURE);
 }
 
-static bool flush(FILE *stream) {
+// Whoever has the lock may be waiting for a slow reader.
+static void lock(FILE *stream) {
+  if (ftrylockfile(stream) == 0) return;
+  bool may_take_long = wy_blocking_is_under_way();
+  if (may_take_long) wy_blocking_begin();
   flockfile(stream);
+  if (may_take_long) wy_blocking_end();
+}
+
+static bool flush(FILE *stream) {
+  lock(stream);
   bool is_written = fflush_unlocked(stream) == 0;
   funlockfile(stream);
   return is_written;
@@ -69,14 +79,17 @@ static bool flush(FILE *stream) {
 void wy_output_flush(void) { insist(flush(stdout), "output"); }
 
 void wy_output_flush_unless_busy(void) {
-  if (ftrylockfile(stdout) != 0) return;
-  funlockfile(stdout);
-  wy_output_flush();
+  if (!wy_blocking_is_under_way()) {
+    wy_output_flush();
+  } else if (ftrylockfile(stdout) == 0) {
+    funlockfile(stdout);
+    wy_output_flush();
+  }
 }
 
 // A line-buffered stream may count bytes as written though it failed to flush them.
 static bool write_bytes(FILE *stream, const uint8_t *bytes, int64_t length, bool ends_line) {
-  flockfile(stream);
+  lock(stream);
   clearerr_unlocked(stream);
   fwrite_unlocked(bytes, 1, (size_t)length, stream);
   if (ends_line) putc_unlocked('\n', stream);

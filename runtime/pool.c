@@ -5,6 +5,7 @@
 #include "fork.h"
 #include "process.h"
 #include "services.h"
+#include "stand_ins.h"
 #include "stats.h"
 #include "thread.h"
 #include <sched.h>
@@ -38,13 +39,20 @@ enum { ONE_SIGNAL = 1 << 20, ONE_CALL = 1 << 24, SIGNAL_BITS = ONE_CALL - ONE_SI
 // library the guests count as one worker that is always busy.
 static struct {
   wy_worker *workers;
-  _Atomic uint32_t count; // with the guests
+  _Atomic uint32_t count; // with the guests and the stand-ins
+  uint32_t room;
   atomic_bool is_started;
   bool ignores_signals; // `main`'s own
   _Alignas(WY_CACHE_LINE) _Atomic uint32_t searching;
   _Atomic uint32_t sleeping;
   _Alignas(WY_CACHE_LINE) _Atomic uint64_t activity;
 } pool = {.activity = 1};
+
+// The actors that are kept apart. While there are any, they count as one busy worker.
+static struct {
+  _Alignas(WY_CACHE_LINE) wy_spin_lock lock;
+  wy_run_queue queue;
+} readers;
 
 typedef struct {
   wy_worker *worker;
@@ -59,28 +67,33 @@ _Thread_local wy_worker *wy_own_worker;
 
 int64_t wy_thread_count(void) { return wy_process.settings.thread_count; }
 
+// Null if there is no room.
 static wy_worker *add_worker(void) {
+  static wy_spin_lock lock;
   const wy_settings *settings = &wy_process.settings;
-  wy_worker *worker = &pool.workers[pool.count];
-  *worker = (wy_worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER,
-                        .random_state = settings->seed * settings->thread_count + pool.count};
-  sem_init(&worker->join_bell, false, 0);
-  sem_init(&worker->alarm, false, 0);
-  pool.count++;
+  wy_lock(&lock);
+  wy_worker *worker = pool.count < pool.room ? &pool.workers[pool.count] : NULL;
+  if (worker) {
+    *worker = (wy_worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .random_state = settings->seed * settings->thread_count + pool.count};
+    sem_init(&worker->join_bell, false, 0);
+    sem_init(&worker->alarm, false, 0);
+    pool.count++;
+  }
+  wy_unlock(&lock);
   return worker;
 }
 
 bool wy_pool_create(void) {
-  size_t room = wy_process.settings.thread_count + (wy_process.is_library ? MOST_GUESTS : 0);
-  pool.workers = aligned_alloc(WY_CACHE_LINE, room * sizeof *pool.workers);
+  pool.room = wy_process.settings.thread_count + WY_MOST_STAND_INS +
+              (wy_process.is_library ? MOST_GUESTS : 0);
+  pool.workers = aligned_alloc(WY_CACHE_LINE, pool.room * sizeof *pool.workers);
   if (!pool.workers) return false;
   while (pool.count < wy_process.settings.thread_count) add_worker();
   return true;
 }
 
-wy_worker *wy_pool_add_guest(void) {
-  return pool.count < wy_process.settings.thread_count + MOST_GUESTS ? add_worker() : NULL;
-}
+wy_worker *wy_pool_add_guest(void) { return add_worker(); }
 
 // Knuth's linear congruential generator, of which only the high bits are good.
 uint32_t wy_pool_random(wy_worker *worker, uint32_t bound) {
@@ -136,10 +149,28 @@ static bool wake(wy_worker *worker) {
 
 void wy_pool_wake_main(void) { wake(pool.workers); }
 
+static void wake_one_for_readers(void) {
+  for (uint32_t i = 1; i < pool.count && !wake(&pool.workers[i]); i++) continue;
+}
+
 static void become_busy(void) { atomic_fetch_add(&pool.activity, 1); }
 
 static void stop_being_busy(void) {
   if ((atomic_fetch_sub(&pool.activity, 1) & ~(uint64_t)SIGNAL_BITS) == 1) wy_pool_wake_main();
+}
+
+static bool has_a_reader_for(const wy_worker *worker) {
+  return atomic_load(&readers.queue.oldest_stamp) && worker != pool.workers;
+}
+
+// The caller is then counted as busy once more, unless the result is null.
+static wy_actor *take_reader(const wy_worker *worker) {
+  if (WY_LIKELY(!has_a_reader_for(worker))) return NULL;
+  wy_lock(&readers.lock);
+  wy_actor *actor = wy_run_queue_take_oldest(&readers.queue, 0);
+  if (wy_run_queue_length(&readers.queue) > 0) become_busy();
+  wy_unlock(&readers.lock);
+  return actor;
 }
 
 // For the attendant. Says whether the events gave it an actor to run.
@@ -172,6 +203,7 @@ static bool steal_actors(search *state, wy_run_queue *victim) {
 
 // Says whether the search is over.
 static bool search_once(search *state) {
+  if (!state->awaited && (state->actor = take_reader(state->worker))) return true;
   uint32_t first = wy_pool_random(state->worker, pool.count);
   for (uint32_t i = 0; i < pool.count; i++) {
     if (state->awaited ? is_done(state->awaited) : main_has_news(state->worker)) return true;
@@ -215,7 +247,7 @@ static bool has_work_on_offer(void) {
 
 static void ensure_a_searcher(void) {
   if (atomic_load(&pool.sleeping) == 0 || atomic_load(&pool.searching) > 0) return;
-  for (uint32_t i = wy_process.settings.thread_count; i-- > 0;) {
+  for (uint32_t i = pool.count; i-- > 0;) {
     if (wake(&pool.workers[i])) return;
   }
 }
@@ -231,7 +263,7 @@ static bool sleep_until_woken(search *state) {
   atomic_fetch_add(&pool.sleeping, 1);
   atomic_store(&worker->is_asleep, true);
   stop_searching();
-  if (main_has_news(worker)) wake(worker);
+  if (main_has_news(worker) || has_a_reader_for(worker)) wake(worker);
   if (!wy_attendance_sleep(worker, duty)) {
     wake(worker);
     while (sem_wait(&worker->alarm) != 0) continue; // interrupted by a signal
@@ -339,7 +371,12 @@ static wy_actor *take_neglected_actor(wy_worker *worker) {
 }
 
 static wy_actor *next_own_actor(wy_worker *worker) {
-  wy_actor *neglected = ++worker->turns % TURNS_PER_LOOK == 0 ? take_neglected_actor(worker) : NULL;
+  wy_actor *reader = ++worker->turns % 2 ? take_reader(worker) : NULL;
+  if (reader) {
+    stop_being_busy();
+    return reader;
+  }
+  wy_actor *neglected = worker->turns % TURNS_PER_LOOK == 0 ? take_neglected_actor(worker) : NULL;
   if (neglected) return neglected;
   uint32_t skipped = wy_process.settings.seed ? wy_pool_random(worker, SEEDED_CHOICES) : 0;
   bool is_short = skipped >= wy_run_queue_length(&worker->runnable);
@@ -398,13 +435,41 @@ void wy_pool_wake_guest(const wy_actor *actor) {
   }
 }
 
-static void work(void *worker) {
-  wy_pool_enter(worker);
+static void begin_work(wy_worker *worker) {
   search first = {.worker = worker};
   find_work(&first);
   run_found(&first);
+}
+
+static void work(void *worker) {
+  wy_pool_enter(worker);
+  begin_work(worker);
   for (;;) wy_pool_work_once(worker);
 }
+
+// It may have been woken for work that it now leaves to the others.
+static void stand_in(void *argument) {
+  wy_worker *worker = argument;
+  wy_pool_enter(worker);
+  for (;; wy_stand_in_rest()) {
+    begin_work(worker);
+    while (wy_run_queue_length(&worker->runnable) > 0 || !wy_stand_in_resign())
+      wy_pool_work_once(worker);
+    if (has_a_reader_for(worker)) wake_one_for_readers();
+    stop_being_busy();
+    if (has_work_on_offer()) ensure_a_searcher();
+  }
+}
+
+bool wy_pool_start_stand_in(void) {
+  wy_worker *worker = add_worker();
+  pthread_t thread;
+  if (!worker || wy_thread_start(&thread, stand_in, worker) != 0) return false;
+  pthread_detach(thread);
+  return true;
+}
+
+bool wy_pool_is_started(void) { return atomic_load(&pool.is_started); }
 
 // If the system refuses a thread, the program runs on those that it has.
 static void start_workers(void) {
@@ -423,7 +488,25 @@ void wy_pool_announce_work(void) {
   }
 }
 
+bool wy_pool_keeps_apart(const wy_actor *actor) {
+  return WY_UNLIKELY(actor->type->reads_input) && wy_stand_ins_are_allowed();
+}
+
+// Sequentially consistent: a worker that goes to sleep either sees the actor, or is seen asleep.
+static WY_NOINLINE void schedule_apart(wy_actor *actor) {
+  wy_lock(&readers.lock);
+  if (wy_run_queue_push(&readers.queue, actor)) become_busy();
+  wy_unlock(&readers.lock);
+  if (!wy_pool_is_started()) wy_pool_announce_work();
+  if (wy_process.settings.thread_count == 1) wy_stand_ins_keep_one();
+  wake_one_for_readers();
+}
+
 void wy_pool_schedule(wy_actor *actor) {
+  if (wy_pool_keeps_apart(actor)) {
+    schedule_apart(actor);
+    return;
+  }
   wy_worker *worker = wy_own_worker;
   if (wy_run_queue_push(&worker->runnable, actor) && worker != wy_attendance_server())
     wy_pool_announce_work();

@@ -48,6 +48,13 @@ void wy_pool_enter(wy_worker *worker);
 void wy_pool_wait_for_mail(wy_worker *worker);
 // After a message to an actor that may be a guest.
 void wy_pool_wake_guest(const wy_actor *actor);
+// False if the system refuses a thread.
+bool wy_pool_start_stand_in(void);
+// Whether there has yet been work for a second thread.
+bool wy_pool_is_started(void);
+// True of an actor that may wait for standard input. Its turn must never run on top of another's,
+// or on `main`'s thread, which would have to wait too. So it is in no worker's queue.
+bool wy_pool_keeps_apart(const wy_actor *actor);
 // Tells the pool that a deque is no longer empty.
 void wy_pool_announce_work(void);
 // A safepoint. Returns when the stolen `task` is done, and runs its descendants meanwhile.

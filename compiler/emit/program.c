@@ -2,6 +2,7 @@
 #include "emit/emit.h"
 #include "emit/emitter.h"
 #include "ir/graph.h"
+#include <string.h>
 
 // References lie among the roots, where the collector updates them.
 static void place_constant(Emitter *emitter, const IrFunction *constant) {
@@ -115,6 +116,24 @@ static void emit_entries(Emitter *emitter, const IrProgram *program, const IrAct
   emit_line(emitter, "};\n");
 }
 
+// Any actor may have any action for a turn.
+static bool actor_reads_input(const IrProgram *program, const IrActor *actor) {
+  Arena *scratch = arena_new();
+  IrFunctions turns = {0};
+  VEC_EACH (i, actor->entries)
+    VEC_PUSH(scratch, &turns, program->handlers.items[actor->entries.items[i].handler]);
+  if (program->action_runner >= 0)
+    VEC_PUSH(scratch, &turns, program->handlers.items[program->action_runner]);
+  IrFunctions reached = ir_reachable_from(scratch, program, turns);
+  bool reads = false;
+  VEC_EACH (i, reached) {
+    IR_EACH_INSTRUCTION (call, reached.items[i])
+      reads |= call->op == IR_NATIVE && strcmp(call->text, "wy_standard_input") == 0;
+  }
+  arena_free(scratch);
+  return reads;
+}
+
 static void emit_actor_types(Emitter *emitter, const IrProgram *program) {
   VEC_EACH (i, program->actors) emit_entries(emitter, program, program->actors.items[i]);
   emit_open(emitter, "static const wy_actor_type wy_the_actor_types[] =");
@@ -122,8 +141,8 @@ static void emit_actor_types(Emitter *emitter, const IrProgram *program) {
     const IrLayout *layout = program->actors.items[i]->layout;
     uint32_t references = ir_layout_count(layout, IR_CELL) + ir_layout_count(layout, IR_BUFFER) +
                           ir_layout_count(layout, IR_OBJECT);
-    emit_line(emitter, "{%u, %u, wy_entries_e%u, %u},", ir_layout_size(layout), references, i,
-              layout->kind);
+    emit_line(emitter, "{%u, %u, wy_entries_e%u, %u, %d},", ir_layout_size(layout), references, i,
+              layout->kind, actor_reads_input(program, program->actors.items[i]));
   }
   emitter->indent--;
   emit_line(emitter, "};\n");

@@ -32,7 +32,8 @@ static bool is_overloaded(const wy_actor *actor) {
 }
 
 static bool try_to_run(wy_actor *actor) {
-  if (wy_now.depth >= MAX_RELIEF_DEPTH || !wy_run_queue_take(actor)) return false;
+  if (wy_now.depth >= MAX_RELIEF_DEPTH || wy_pool_keeps_apart(actor)) return false;
+  if (!wy_run_queue_take(actor)) return false;
   wy_turn_run(actor);
   return true;
 }
@@ -41,7 +42,7 @@ static bool try_to_run(wy_actor *actor) {
 static bool waits_for_caller(const wy_actor *actor) {
   for (uint32_t hops = 0; actor && hops < wy_process.settings.thread_count; hops++) {
     const wy_worker *runner = atomic_load_explicit(&actor->runner, memory_order_relaxed);
-    if (!runner) return wy_process.settings.thread_count == 1;
+    if (!runner) return wy_process.settings.thread_count == 1 && !wy_pool_keeps_apart(actor);
     if (runner == wy_own_worker) return true;
     actor = atomic_load_explicit(&runner->awaited_receiver, memory_order_relaxed);
   }

@@ -68,7 +68,8 @@ typedef struct {
 typedef struct {
   uint32_t size, references;
   const wy_entry *entries;
-  uint32_t kind; // which names it and its fields
+  uint32_t kind;    // which names it and its fields
+  bool reads_input; // a turn may wait for standard input
 } wy_actor_type;
 
 typedef struct {

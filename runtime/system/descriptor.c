@@ -1,4 +1,5 @@
 #include "system/descriptor.h"
+#include "stand_ins.h"
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
@@ -38,7 +39,9 @@ static int64_t read_some(wy_descriptor descriptor, void *out, size_t room) {
 
 int64_t wy_descriptor_read(wy_descriptor descriptor, void *out, size_t room) {
   if (wy_descriptor_has_input(descriptor)) return read_some(descriptor, out, room);
+  wy_blocking_begin();
   int64_t count = read_some(descriptor, out, room);
+  wy_blocking_end();
   return count;
 }
 
@@ -55,6 +58,8 @@ static int64_t write_all(wy_descriptor descriptor, const char *bytes, size_t len
 int64_t wy_descriptor_write(wy_descriptor descriptor, const void *bytes, size_t length) {
   if (descriptor.is_regular || (length <= PIPE_BUF && is_ready(descriptor, POLLOUT, NO_WAIT)))
     return write_all(descriptor, bytes, length);
+  wy_blocking_begin();
   int64_t outcome = write_all(descriptor, bytes, length);
+  wy_blocking_end();
   return outcome;
 }

@@ -1,6 +1,7 @@
 #include "system/open.h"
 #include "actors/actor.h"
 #include "actors/housekeeping.h"
+#include "stand_ins.h"
 #include "system/stream.h"
 #include "system/system.h"
 #include <errno.h>
@@ -32,7 +33,9 @@ static void free_descriptors(int try) {
   }
   wy_housekeeping_start_round();
   if (try == 1) return;
+  wy_blocking_begin();
   nanosleep(&(struct timespec){.tv_nsec = (long)FIRST_NAP_NS << try}, NULL);
+  wy_blocking_end();
 }
 
 int wy_open_at(int folder, const char *path, int flags, mode_t permissions) {
@@ -58,6 +61,8 @@ int64_t wy_file_open(WY_PATH(path), int64_t access, int64_t permissions) {
   struct stat status;
   mode_t type = stat(path, &status) == 0 ? status.st_mode : 0;
   if (S_ISDIR(type) && FLAGS[access] == O_RDONLY) return -EISDIR;
+  if (S_ISFIFO(type)) wy_blocking_begin();
   int number = wy_open_at(AT_FDCWD, path, FLAGS[access] | O_NOCTTY, (mode_t)permissions);
+  if (S_ISFIFO(type)) wy_blocking_end();
   return number;
 }

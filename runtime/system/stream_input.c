@@ -5,6 +5,7 @@
 #include "actors/list.h"
 #include "output.h"
 #include "process.h"
+#include "stand_ins.h"
 #include "system/stream.h"
 #include "system/system.h"
 #include <errno.h>
@@ -30,7 +31,9 @@ wy_ref wy_standard_input(void) {
 static wy_stream *enter(wy_ref reference) {
   wy_stream *stream = wy_stream_of(reference);
   if (!stream->is_shared || pthread_mutex_trylock(&stream->lock) == 0) return stream;
+  wy_blocking_begin();
   pthread_mutex_lock(&stream->lock);
+  wy_blocking_end();
   return stream;
 }
 

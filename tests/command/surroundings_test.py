@@ -128,6 +128,31 @@ class WaitingTest(SurroundingsTest):
             with self.started(program, "share", threads=threads) as child:
                 self.assert_ends_with(child, feed, f"({len(numbers)}, {sum(numbers)})\n".encode())
 
+    def test_actors_that_wait_for_input_hold_up_nobody(self) -> None:
+        for program, threads in self.variants():
+            with self.started(program, "beside", threads=threads) as child:
+                self.assert_hears(child.stderr, b"999000\n")
+                self.assert_ends_with(child, b"1\n2\n", b"2\n")
+
+    def test_actors_run_while_main_waits_for_input(self) -> None:
+        with self.started(self.program(), "wait", "read", threads=1) as child:
+            self.assert_hears(child.stderr, b"ready\n")
+            self.assert_ends_with(child, b"late", b"late\n")
+
+    def test_actors_run_while_main_waits_for_a_named_pipe(self) -> None:
+        os.mkfifo(self.folder / "pipe")
+        with self.started(self.program(), "wait", "pipe", threads=1) as child:
+            self.assert_hears(child.stderr, b"ready\n")
+            self.write("pipe", "late")
+            self.assert_ends_with(child, b"", b"late\n")
+
+    def test_actors_run_while_main_waits_for_its_reader(self) -> None:
+        os.mkfifo(self.folder / "side")
+        with self.started(self.program(), "wait", "write", threads=1) as child:
+            with self.started("cat", "side") as listener:
+                self.assert_hears(listener.stdout, b"ready\n")
+            self.assert_ends_with(child, b"", b"x" * 2**20 + b"\n")
+
 
 class FilesTest(SurroundingsTest):
     def test_an_open_file_is_flushed_however_the_program_ends(self) -> None:
