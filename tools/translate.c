@@ -3,6 +3,7 @@
 #include "faults.h"
 #include "home.h"
 #include "library.h"
+#include "project.h"
 #include "prover.h"
 #include "report.h"
 #include "stack.h"
@@ -15,7 +16,7 @@ typedef struct {
   Arena *arena;
   const Options *options;
   ProgramAction *action;
-  const char *std_folder;
+  const CheckInput *input;
   Diags *diags;
   Compiled *out;
   bool has_succeeded;
@@ -26,7 +27,7 @@ static void *translate_on_thread(void *argument) {
   Arena *arena = translation->arena;
   Diags *diags = translation->diags;
   const Program *program =
-      check_program(arena, diags, translation->options->file, translation->std_folder);
+      check_program(arena, diags, translation->input);
   translation->has_succeeded =
       diag_error_count(diags) == 0 &&
       translation->action(arena, translation->options, program, diags, translation->out);
@@ -36,9 +37,10 @@ static void *translate_on_thread(void *argument) {
 bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out) {
   const char *home = home_find(arena);
   if (!home) return false;
-  Translation translation = {
-      arena,     options, action, arena_format(arena, "%s/std", home), diag_list_new(arena),
-      .out = out};
+  CheckInput input = {.std_folder = arena_format(arena, "%s/std", home),
+                      .import_folder = project_import_folder(arena, options->file),
+                      .main_path = options->file};
+  Translation translation = {arena, options, action, &input, diag_list_new(arena), .out = out};
   if (!stack_run_on_large(translate_on_thread, &translation)) return false;
 
   Text messages = {.arena = arena};

@@ -1,7 +1,7 @@
 // source.h: source files, and places in them.
 #ifndef WITHY_BASE_SOURCE_H
 #define WITHY_BASE_SOURCE_H
-#include "base/arena.h"
+#include "base/vec.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
   uint32_t line, column;
 } Position;
+
+typedef VEC(const char *) Paths;
 
 enum { SOURCE_MAX_BYTES = 64 << 20 };
 

@@ -24,12 +24,7 @@ static void check_bodies(Checker *checker) {
   if (has_rules) rules_check_program(checker);
 }
 
-Program *check_program(Arena *arena, Diags *diags, const char *main_path, const char *std_folder) {
-  return check_for_inquiry(arena, diags, main_path, std_folder, NULL);
-}
-
-Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
-                           const char *std_folder, Inquiry *inquiry) {
+static Program *check_input(Arena *arena, Diags *diags, const CheckInput *input, Inquiry *inquiry) {
   Program *program = ARENA_NEW(arena, Program);
   Checker checker = {
       .arena = arena,
@@ -37,14 +32,14 @@ Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
       .names = {.arena = arena},
       .program = program,
       .inquiry = inquiry,
-      .std_folder = std_folder,
+      .input = input,
       .unit = types_tuple(arena, (TypeVec){0}),
       .ignored = types_tuple(arena, (TypeVec){0}),
       .never = types_new(arena, (Type){.kind = TYPE_NEVER}),
       .error = types_new(arena, (Type){.kind = TYPE_ERROR}),
   };
   notes_start(&checker);
-  bool is_loaded = modules_load(&checker, main_path);
+  bool is_loaded = modules_load(&checker);
   if (inquiry) {
     inquiry->has_syntax_errors = checker.has_syntax_errors;
     inquiry->loading_diag_count = diag_count(diags);
@@ -56,4 +51,14 @@ Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
   check_bodies(&checker);
   notes_finish(&checker);
   return program;
+}
+
+Program *check_program(Arena *arena, Diags *diags, const CheckInput *input) {
+  return check_input(arena, diags, input, NULL);
+}
+
+Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
+                           const char *std_folder, Inquiry *inquiry) {
+  CheckInput input = {std_folder, inquiry->source_root, .main_path = main_path};
+  return check_input(arena, diags, &input, inquiry);
 }

@@ -4,8 +4,15 @@
 #include "base/diag.h"
 #include "check/checked.h"
 
-// Loads the prelude (every file in `std_folder`/prelude), the main file and all that it imports,
-// and checks them. The result is fit for later stages only if `diags` has no error.
-Program *check_program(Arena *arena, Diags *diags, const char *main_path, const char *std_folder);
+typedef struct {
+  const char *std_folder;
+  const char *import_folder; // where the program's own imports start; empty, or ends in `/`
+  const char *main_path;     // may be null
+  Paths other_paths;         // modules to check even if nothing imports them
+} CheckInput;
+
+// Loads the prelude (every file in `std_folder`/prelude), the files and all that they import, and
+// checks them. The result is fit for later stages only if `diags` has no error.
+Program *check_program(Arena *arena, Diags *diags, const CheckInput *input);
 
 #endif

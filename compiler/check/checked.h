@@ -444,7 +444,7 @@ struct Expr {
 
 typedef struct {
   VEC(const Source *) sources; // every file that was read
-  const Source *main_source;
+  const Source *main_source; // may be null
   FunctionVec functions; // all of them: members, constants, nested functions and tests too
   VEC(TypeDecl *) decls;
   Function *main; // null if the main file has none

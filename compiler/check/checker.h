@@ -9,7 +9,7 @@
 #include "base/diag.h"
 #include "base/invariant.h"
 #include "base/names.h"
-#include "check/checked.h"
+#include "check/check.h"
 #include "check/inquiry/inquiry.h"
 #include "syntax/ast.h"
 
@@ -155,11 +155,11 @@ typedef struct {
   Diags *diags;
   Names names;
   Program *program;
+  const CheckInput *input;
   Inquiry *inquiry; // null unless an editor asks
-  const char *main_folder, *std_folder;
   VEC(Module *) modules; // each after those that it imports
   Table modules_by_path;
-  Module *prelude, *main;
+  Module *prelude, *main; // there may be no main module
   bool has_syntax_errors;
   bool has_given_up; // because of those
   VEC(MemberBlock *) blocks;

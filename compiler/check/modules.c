@@ -2,16 +2,31 @@
 #include "check/inquiry/notes.h"
 #include "syntax/parse.h"
 #include <dirent.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char EXTENSION[] = ".wy";
 
+// A program's file is one module however its path is spelled. The library's have one spelling.
+static const char *identity_of(Checker *checker, const char *path) {
+  const char *folder = checker->input->std_folder;
+  char whole[PATH_MAX];
+  if (strncmp(path, folder, strlen(folder)) == 0 || !realpath(path, whole)) return path;
+  return arena_format(checker->arena, "%s", whole);
+}
+
+static Module *find_module(Checker *checker, const char *path) {
+  const char *identity = identity_of(checker, path);
+  return table_get(&checker->modules_by_path, identity, strlen(identity));
+}
+
 static Module *new_module(Checker *checker, const char *name, const char *path, bool is_std) {
   Module *module = ARENA_NEW(checker->arena, Module);
   *module = (Module){.name = name, .is_std = is_std, .loading = PROGRESS_STARTED};
-  table_put(checker->arena, &checker->modules_by_path, path, strlen(path), module);
+  const char *identity = identity_of(checker, path);
+  table_put(checker->arena, &checker->modules_by_path, identity, strlen(identity), module);
   return module;
 }
 
@@ -79,11 +94,11 @@ static const char *join_names(Checker *checker, const AstPath *path, uint32_t fr
 static const char *file_of(Checker *checker, const AstPath *path, uint32_t count) {
   if (names_std(path)) {
     const char *name = join_names(checker, path, 1, count, "/");
-    const char *folder = arena_format(checker->arena, "%s/%s", checker->std_folder, name);
+    const char *folder = arena_format(checker->arena, "%s/%s", checker->input->std_folder, name);
     if (count == 2 && strcmp(name, "prelude") != 0 && access(folder, F_OK) == 0) return folder;
     return arena_format(checker->arena, "%s%s", folder, EXTENSION);
   }
-  return arena_format(checker->arena, "%s%s%s", checker->main_folder,
+  return arena_format(checker->arena, "%s%s%s", checker->input->import_folder,
                       join_names(checker, path, 0, count, "/"), EXTENSION);
 }
 
@@ -119,7 +134,7 @@ static void load_imports(Checker *checker, Module *module, uint32_t depth);
 static Module *load_import(Checker *checker, Module *importer, const AstPath *path,
                            uint32_t depth) {
   const char *file = file_of(checker, path, path->count);
-  Module *module = table_get(&checker->modules_by_path, file, strlen(file));
+  Module *module = find_module(checker, file);
   if (module) {
     if (module->loading == PROGRESS_STARTED) report_cycle(checker, importer, module, span_of(path));
     return module;
@@ -155,27 +170,39 @@ static void load_imports(Checker *checker, Module *module, uint32_t depth) {
 }
 
 static bool load_prelude(Checker *checker) {
-  const char *folder = arena_format(checker->arena, "%s/prelude", checker->std_folder);
+  const char *folder = arena_format(checker->arena, "%s/prelude", checker->input->std_folder);
   checker->prelude = new_module(checker, "prelude", folder, true);
   if (!read_folder(checker, checker->prelude, folder, (Span){0})) {
     diag_error(checker->diags, (Span){0}, "cannot find the standard library in %s",
-               checker->std_folder);
+               checker->input->std_folder);
     return false;
   }
   load_imports(checker, checker->prelude, 0);
   return true;
 }
 
-bool modules_load(Checker *checker, const char *main_path) {
-  const char *slash = strrchr(main_path, '/');
-  const char *file_name = slash ? slash + 1 : main_path;
-  checker->main_folder =
-      arena_format(checker->arena, "%.*s", (int)(file_name - main_path), main_path);
-  if (checker->inquiry) checker->main_folder = checker->inquiry->source_root;
+// As an import would name it. Where the path does not show that, the file's own name serves.
+static const char *name_of_file(Checker *checker, const char *path) {
+  const char *folder = checker->input->import_folder;
+  bool starts_there = strncmp(path, folder, strlen(folder)) == 0;
+  const char *rest = starts_there ? path + strlen(folder) : basename(path);
+  char *name = arena_format(checker->arena, "%.*s", (int)stem_length(rest), rest);
+  for (char *slash = strchr(name, '/'); slash; slash = strchr(slash, '/')) *slash = '.';
+  return name;
+}
+
+static void load_input(Checker *checker, const char *path, bool is_main) {
+  if (!is_main && find_module(checker, path)) return;
+  Module *module = new_module(checker, name_of_file(checker, path), path, false);
+  if (is_main) checker->main = module;
+  read_file(checker, module, path, (Span){0});
+  load_imports(checker, module, 0);
+}
+
+bool modules_load(Checker *checker) {
+  const CheckInput *input = checker->input;
   if (!load_prelude(checker)) return false;
-  const char *name = arena_format(checker->arena, "%.*s", (int)stem_length(file_name), file_name);
-  checker->main = new_module(checker, name, main_path, false);
-  read_file(checker, checker->main, main_path, (Span){0});
-  load_imports(checker, checker->main, 0);
+  if (input->main_path) load_input(checker, input->main_path, true);
+  VEC_EACH (i, input->other_paths) load_input(checker, input->other_paths.items[i], false);
   return !checker->has_given_up;
 }

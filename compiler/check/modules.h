@@ -3,8 +3,8 @@
 #define WITHY_CHECK_MODULES_H
 #include "check/checker.h"
 
-// Loads the prelude, the main file and all that they import. False if a file that the rest depends
+// Loads the prelude, the input files and all that they import. False if a file that the rest depends
 // on is missing, or any has a syntax error: checking on would only report what follows from that.
-bool modules_load(Checker *checker, const char *main_path);
+bool modules_load(Checker *checker);
 
 #endif

@@ -325,6 +325,7 @@ const char *signature_show(Checker *checker, const Function *function, TypeVec a
 }
 
 void signature_check_main(Checker *checker) {
+  if (!checker->main) return;
   const Symbol *symbol =
       table_get_pointer(&checker->main->symbols_by_name, checker_name(checker, "main"));
   if (!symbol || symbol->kind != SYMBOL_FUNCTION) return;

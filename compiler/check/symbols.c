@@ -152,7 +152,7 @@ static bool find_known_decls(Checker *checker) {
     const Symbol *symbol = find_own(checker->prelude, checker_name(checker, wanted[i].name));
     if (!symbol || !symbol->decl) {
       diag_error(checker->diags, (Span){0}, "the standard library in %s lacks the type `%s`",
-                 checker->std_folder, wanted[i].name);
+                 checker->input->std_folder, wanted[i].name);
       return false;
     }
     *wanted[i].decl = symbol->decl;

@@ -205,9 +205,10 @@ static uint32_t assert_each_count_matters(Arena *arena, const IrFunction *functi
 
 static void no_count_can_be_left_out_of_a_real_program(void **state) {
   Fixture *fixture = *state;
-  const Program *program = check_program(
-      fixture->arena, fixture->diags,
-      WITHY_SOURCE_FOLDER "/tests/programs/reuse/hole_question_mark_exit.wy", WITHY_STD_FOLDER);
+  CheckInput input = {WITHY_STD_FOLDER, "",
+                      .main_path =
+                          WITHY_SOURCE_FOLDER "/tests/programs/reuse/hole_question_mark_exit.wy"};
+  const Program *program = check_program(fixture->arena, fixture->diags, &input);
   assert_string_equal(fixture_take_report(fixture), "");
   CompileOptions options = {
       .goal = COMPILE_IR, .lowering.checks_contracts = true, .verify_ir = true};
