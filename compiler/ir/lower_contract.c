@@ -92,7 +92,7 @@ static void keep_requires(Lowerer *lowerer, const Expr *clause) {
     Diag *diag = diag_error(lowerer->lowering->diags, clause->span,
                             "a verified build must check this `requires`, and cannot evaluate it");
     diag_label(diag, lowerer->function->span,
-               "this is called through a function value, a trait or a message");
+               "this is called through a function value, a trait, a message or C");
     diag_hint(diag, "call the function directly, or give each quantified variable a range");
   }
   check_clause(lowerer, clause, "requires", lowerer->caller_blame);

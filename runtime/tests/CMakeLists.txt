@@ -1,4 +1,5 @@
-# Hand-written clients of withy_runtime.h, each built against every archive.
+# Hand-written clients of withy_runtime.h, each built against every archive for programs.
+list(REMOVE_ITEM variants library)
 file(GLOB tests CONFIGURE_DEPENDS *_test.c)
 foreach(variant ${variants})
   add_library(runtime_client_${variant} STATIC client.c)

@@ -193,7 +193,8 @@ class CommandLineTest(LibraryTest):
         self.assertIn("-lgmp -lm", (self.folder / "libmy maths.h").read_text())
         self.build_library("my maths.wy", "a,b.so.1")
         self.assertIn("[a,b.so.1]", self.shell("readelf --dynamic a,b.so.1").stdout)
-        self.assertTrue((self.folder / "libmy maths.a").exists() and (self.folder / "a,b.h").exists())
+        made = sorted(path.name for path in self.folder.glob("*.[ah]"))
+        self.assertEqual(made, ["a,b.h", "libmy maths.a", "libmy maths.h"])
 
     def test_mistakes(self) -> None:
         self.write("hello.wy", HELLO)

@@ -124,6 +124,25 @@ class TextTest(ProofTest):
         self.assertEqual(listed, "a.wy:2:3: trusted: assume people > 0")
         self.assertTrue(summary.endswith(", 1 trusted"), summary)
 
+    def test_an_externs_contract_is_trusted(self) -> None:
+        source = """
+            extern fn rand() -> I32 ensures result >= 0
+            fn roll() -> I32 ensures result >= 0 { rand() }
+        """
+        listed, _ = self.report(source, 0).stdout.splitlines()
+        self.assertEqual(listed, "a.wy:1:11: trusted: extern rand ensures result >= 0")
+
+    def test_c_is_never_run_in_search_of_a_counterexample(self) -> None:
+        source = """
+            extern fn creat(path: Ptr[U8], mode: U32) -> I32
+            fn share(people: U8) -> U8 {
+              creat("made".as_c_str(), 0o600)
+              100 / people
+            }
+        """
+        self.assertIn("0 refuted, 1 unproved", self.report(source, 1).stdout)
+        self.assertFalse((self.folder / "made").exists())
+
     def test_a_compile_error_gives_no_verdicts(self) -> None:
         self.assert_one_error(self.report("fn f() -> Int ensures absent { 1 }\n", 1), "absent")
 
