@@ -13,7 +13,8 @@ void library_check_exports(const Program *program, Diags *diags) {
   VEC_EACH (i, program->functions) {
     const Function *function = program->functions.items[i];
     if (!function->is_export || !dlsym(system, function->symbol)) continue;
-    Diag *diag = diag_error(diags, function->span, "libc already has a `%s`", function->symbol);
+    Diag *diag = diag_error(diags, DIAG_BAD_C_NAME, function->span, "libc already has a `%s`",
+                            function->symbol);
     diag_hint(diag, "`@symbol(\"name\")` says what a function is called in C");
   }
   dlclose(system);

@@ -1,6 +1,7 @@
 // Linkers word their messages in many ways, so none is read: only whether a link succeeds.
 #include "linker.h"
 #include "files.h"
+#include "report.h"
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -106,19 +107,21 @@ static bool linker_links(const Probe *probe, FunctionVec functions, Words option
 static void linker_report_library(const Probe *probe, const Function *function, Library library) {
   const char *word = linker_word_for(probe->arena, library);
   if (function->kind != FUNCTION_EXTERN) {
-    Diag *diag =
-        diag_error(probe->diags, (Span){0}, "cannot find the library `%s`, which `%s` needs",
-                   library.name, basename(function->span.source->path));
+    Diag *diag = diag_error(probe->diags, DIAG_UNKNOWN_LIBRARY, (Span){0},
+                            "cannot find the library `%s`, which `%s` needs", library.name,
+                            basename(function->span.source->path));
     diag_hint(diag, "install its development package");
   } else if (!linker_is_path(library)) {
-    Diag *diag =
-        diag_error(probe->diags, library.span, "cannot find the library `%s`", library.name);
+    Diag *diag = diag_error(probe->diags, DIAG_UNKNOWN_LIBRARY, library.span,
+                            "cannot find the library `%s`", library.name);
     diag_hint(diag, "install the package that has `lib%s.so`, or add its folder to LIBRARY_PATH",
               library.name);
   } else if (access(word, R_OK) != 0) {
-    diag_error(probe->diags, library.span, "cannot read the library `%s`: %m", word);
+    diag_error(probe->diags, DIAG_UNKNOWN_LIBRARY, library.span, "cannot read the library `%s`: %m",
+               word);
   } else {
-    diag_error(probe->diags, library.span, "`%s` is not a library that can be linked", word);
+    diag_error(probe->diags, DIAG_UNKNOWN_LIBRARY, library.span,
+               "`%s` is not a library that can be linked", word);
   }
 }
 
@@ -144,12 +147,13 @@ static void linker_report_symbol(const Probe *probe, Function *function, Words o
   driver_append(probe->arena, &lenient, options);
   if (linker_links(probe, (FunctionVec){0}, lenient)) {
     Diag *diag =
-        diag_error(probe->diags, function->span,
+        diag_error(probe->diags, DIAG_UNKNOWN_SYMBOL, function->span,
                    "the C of `%s` uses something that no linked library has", function->symbol);
     diag_hint(diag, "name the libraries that it needs in `@link` too");
     return;
   }
-  Diag *diag = diag_error(probe->diags, function->span, "cannot find `%s` in %s", function->symbol,
+  Diag *diag = diag_error(probe->diags, DIAG_UNKNOWN_SYMBOL, function->span,
+                          "cannot find `%s` in %s", function->symbol,
                           function->libraries.count ? "the libraries that are linked" : "libc");
   if (function->is_from_host) {
     diag_hint(diag, "only a library has a host; build this with `--lib`");
@@ -205,8 +209,6 @@ bool linker_check(Arena *arena, const Driver *driver, FunctionVec imports, const
   unlink(probe.source);
   unlink(probe.output);
   unlink(probe.log);
-  Text messages = {.arena = arena};
-  diag_render(probe.diags, &messages);
-  files_write(STDERR_FILENO, messages.bytes, messages.length);
+  report_diags(probe.diags);
   return diag_error_count(probe.diags) == 0;
 }

@@ -1,6 +1,13 @@
-// report.h: errors of the command itself, which have no place in a source file.
+// report.h: prints diagnostics, and the command's own errors, which have no place in a source file.
 #ifndef WITHY_TOOLS_REPORT_H
 #define WITHY_TOOLS_REPORT_H
+#include "base/diag.h"
+#include <stdio.h>
+
+// Colours if `stream` is a terminal that has them, and `NO_COLOR` does not refuse them.
+const Palette *report_palette(FILE *stream);
+// Ends by saying how to learn more about the first error.
+void report_diags(const Diags *diags);
 
 void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The same, followed by what `errno` says.

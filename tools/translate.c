@@ -26,8 +26,7 @@ static void *translate_on_thread(void *argument) {
   Translation *translation = argument;
   Arena *arena = translation->arena;
   Diags *diags = translation->diags;
-  const Program *program =
-      check_program(arena, diags, translation->input);
+  const Program *program = check_program(arena, diags, translation->input);
   translation->has_succeeded =
       diag_error_count(diags) == 0 &&
       translation->action(arena, translation->options, program, diags, translation->out);
@@ -43,9 +42,7 @@ bool translate_with(Arena *arena, const Options *options, ProgramAction *action,
   Translation translation = {arena, options, action, &input, diag_list_new(arena), .out = out};
   if (!stack_run_on_large(translate_on_thread, &translation)) return false;
 
-  Text messages = {.arena = arena};
-  diag_render(translation.diags, &messages);
-  if (messages.length > 0) fwrite(messages.bytes, 1, messages.length, stderr);
+  report_diags(translation.diags);
   return translation.has_succeeded && diag_error_count(translation.diags) == 0;
 }
 
@@ -77,10 +74,10 @@ static bool translate_has_a_way_in(const Options *options, const Program *progra
   if (options->is_library ? has_exports : program->main != NULL) return true;
   Span start = {.source = program->main_source};
   if (options->is_library) {
-    Diag *diag = diag_error(diags, start, "this library exports nothing");
+    Diag *diag = diag_error(diags, DIAG_NO_EXPORTS, start, "this library exports nothing");
     diag_hint(diag, "write `export fn` for each function that C is to call");
   } else {
-    Diag *diag = diag_error(diags, start, "this program has no `main` function");
+    Diag *diag = diag_error(diags, DIAG_BAD_MAIN, start, "this program has no `main` function");
     diag_hint(diag, has_exports ? "`withy build --lib` makes a library of its exports"
                                 : "a program starts at `fn main() { ... }`");
   }

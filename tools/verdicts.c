@@ -39,7 +39,8 @@ static void verdicts_explain_unproved(Arena *arena, Diag *diag, const Obligation
 void verdicts_add_error(Arena *arena, Diags *diags, const Obligation *obligation) {
   bool is_refuted = obligation->verdict == VERDICT_REFUTED;
   const char *when = obligation->situation && !is_refuted ? obligation->situation : "";
-  Diag *diag = diag_error(diags, obligation->span, "%s that %s%s%s [%s]",
+  Diag *diag = diag_error(diags, is_refuted ? DIAG_REFUTED : DIAG_UNPROVED, obligation->span,
+                          "%s that %s%s%s (%s)",
                           is_refuted ? "refuted: it is false" : "unproved: cannot show",
                           obligation->claim, *when ? " " : "", when, obligation->label);
   diag_label(diag, obligation->due_at, "it is due here");

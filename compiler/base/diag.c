@@ -6,6 +6,7 @@
 struct Diag {
   Arena *arena;
   bool is_error;
+  DiagCode code;
   Span span;
   const char *message;
   VEC(ExcerptMark) marks;
@@ -21,17 +22,26 @@ struct Diags {
   uint32_t error_count;
 };
 
+const char *diag_code_name(DiagCode code) {
+#define DIAG_CODE_NAME(enumerator, name) name,
+  static const char *const names[] = {DIAG_CODES(DIAG_CODE_NAME)};
+#undef DIAG_CODE_NAME
+  return names[code];
+}
+
 Diags *diag_list_new(Arena *arena) {
   Diags *diags = ARENA_NEW(arena, Diags);
   diags->arena = arena;
   return diags;
 }
 
-static Diag *add(Diags *diags, bool is_error, Span span, const char *format, va_list arguments) {
+static Diag *add(Diags *diags, bool is_error, DiagCode code, Span span, const char *format,
+                 va_list arguments) {
   Arena *arena = diags->arena;
   Diag *diag = ARENA_NEW(arena, Diag);
   diag->arena = arena;
   diag->is_error = is_error;
+  diag->code = code;
   diag->span = span;
   diag->message = arena_format_list(arena, format, arguments);
   diag->sequence = diags->all.count;
@@ -45,18 +55,18 @@ static Diag *add(Diags *diags, bool is_error, Span span, const char *format, va_
   return diag;
 }
 
-Diag *diag_error(Diags *diags, Span span, const char *format, ...) {
+Diag *diag_error(Diags *diags, DiagCode code, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  Diag *diag = add(diags, true, span, format, arguments);
+  Diag *diag = add(diags, true, code, span, format, arguments);
   va_end(arguments);
   return diag;
 }
 
-Diag *diag_warning(Diags *diags, Span span, const char *format, ...) {
+Diag *diag_warning(Diags *diags, DiagCode code, Span span, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  Diag *diag = add(diags, false, span, format, arguments);
+  Diag *diag = add(diags, false, code, span, format, arguments);
   va_end(arguments);
   return diag;
 }
@@ -119,24 +129,28 @@ DiagViews diag_views(Arena *arena, const Diags *diags) {
     Diag *diag = sorted[index];
     if (is_repeat(arena, &seen, diag)) continue;
     VEC_PUSH(arena, &views,
-             (DiagView){diag->is_error, diag->span, diag->message, diag->sequence,
+             (DiagView){diag->is_error, diag->code, diag->span, diag->message, diag->sequence,
                         diag->marks.items, diag->marks.count, diag->hints.items,
                         diag->hints.count});
   }
   return views;
 }
 
-static void render_one(const DiagView *diag, Text *out) {
+static void render_one(const DiagView *diag, const Palette *palette, Text *out) {
   const Source *source = diag->span.source;
   if (source) {
     Position position = source_position(source, diag->span.start);
-    text_format(out, "%s:%u:%u: ", source->path, position.line, position.column);
+    text_format(out, "%s%s:%u:%u:%s ", palette->bold, source->path, position.line, position.column,
+                palette->plain);
   }
-  text_format(out, "%s: %s\n", diag->is_error ? "error" : "warning", diag->message);
+  const char *colour = diag->is_error ? palette->error : palette->warning;
+  text_format(out, "%s%s:%s ", colour, diag->is_error ? "error" : "warning", palette->plain);
+  text_format(out, "%s%s%s [%s]\n", palette->bold, diag->message, palette->plain,
+              diag_code_name(diag->code));
   ExcerptMark *marks = arena_copy(out->arena, diag->marks, diag->mark_count * sizeof(ExcerptMark));
-  excerpt_render(out, source, marks, diag->mark_count);
+  excerpt_render(out, (ExcerptStyle){colour, palette}, source, marks, diag->mark_count);
   for (uint32_t index = 0; index < diag->hint_count; index++) {
-    text_format(out, "hint: %s\n", diag->hints[index]);
+    text_format(out, "%shint:%s %s\n", palette->aside, palette->plain, diag->hints[index]);
   }
 }
 
@@ -146,14 +160,14 @@ static void render_overflow(Text *out, uint32_t count, const char *noun) {
   text_format(out, "... and %u more %s%s\n", hidden, noun, hidden == 1 ? "" : "s");
 }
 
-void diag_render(const Diags *diags, Text *out) {
+void diag_render(const Diags *diags, const Palette *palette, Text *out) {
   Arena *scratch = arena_new();
   DiagViews views = diag_views(scratch, diags);
   uint32_t errors = 0;
   uint32_t warnings = 0;
   VEC_EACH (index, views) {
     uint32_t ordinal = views.items[index].is_error ? ++errors : ++warnings;
-    if (ordinal <= DIAG_MAX_SHOWN) render_one(&views.items[index], out);
+    if (ordinal <= DIAG_MAX_SHOWN) render_one(&views.items[index], palette, out);
   }
   render_overflow(out, errors, "error");
   render_overflow(out, warnings, "warning");

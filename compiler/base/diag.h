@@ -1,6 +1,7 @@
 // diag.h: errors and warnings. They are collected while work goes on, and printed together.
 #ifndef WITHY_BASE_DIAG_H
 #define WITHY_BASE_DIAG_H
+#include "base/diag_codes.h"
 #include "base/excerpt.h"
 #include "base/source.h"
 #include "base/text.h"
@@ -16,17 +17,18 @@ enum { DIAG_MAX_SHOWN = 50 };
 
 Diags *diag_list_new(Arena *arena);
 // A span with no source gives a message with no place.
-Diag *diag_error(Diags *diags, Span span, const char *format, ...) DIAG_FORMAT(3);
-Diag *diag_warning(Diags *diags, Span span, const char *format, ...) DIAG_FORMAT(3);
+Diag *diag_error(Diags *diags, DiagCode code, Span span, const char *format, ...) DIAG_FORMAT(4);
+Diag *diag_warning(Diags *diags, DiagCode code, Span span, const char *format, ...) DIAG_FORMAT(4);
 void diag_label(Diag *diag, Span span, const char *format, ...) DIAG_FORMAT(3);
 void diag_hint(Diag *diag, const char *format, ...) DIAG_FORMAT(2);
 uint32_t diag_error_count(const Diags *diags);
 // In source order, with exact repeats left out.
-void diag_render(const Diags *diags, Text *out);
+void diag_render(const Diags *diags, const Palette *palette, Text *out);
 
 // A diagnostic as data, for an editor.
 typedef struct {
   bool is_error;
+  DiagCode code;
   Span span;
   const char *message;
   uint32_t sequence;        // how many were reported before it

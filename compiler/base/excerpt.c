@@ -80,15 +80,17 @@ static void draw_line(Text *out, const Window *window, int gutter) {
   text_add(out, "\n");
 }
 
-static void draw_mark(Text *out, const Window *window, int gutter, const ExcerptMark *mark) {
+static void draw_mark(Text *out, ExcerptStyle style, const Window *window, int gutter,
+                      const ExcerptMark *mark) {
   Text unseen = {.arena = out->arena};
   uint32_t start = draw_source(&unseen, window, mark->span.start);
   uint32_t end = draw_source(&unseen, window, mark->span.end);
   text_format(out, "%*s | ", gutter, "");
   repeat(out, ' ', start);
+  text_add(out, mark->is_primary ? style.primary : style.palette->aside);
   repeat(out, mark->is_primary ? '^' : '-', end > start ? end - start : 1);
   if (mark->label) text_format(out, " %s", mark->label);
-  text_add(out, "\n");
+  text_format(out, "%s\n", style.palette->plain);
 }
 
 static bool comes_before(const Source *home, Span first, Span second) {
@@ -119,7 +121,8 @@ static int gutter_width(const ExcerptMark *marks, uint32_t count) {
   return widest;
 }
 
-void excerpt_render(Text *out, const Source *home, ExcerptMark *marks, uint32_t count) {
+void excerpt_render(Text *out, ExcerptStyle style, const Source *home, ExcerptMark *marks,
+                    uint32_t count) {
   sort_marks(home, marks, count);
   int gutter = gutter_width(marks, count);
   Window shown = {.source = home};
@@ -138,6 +141,6 @@ void excerpt_render(Text *out, const Source *home, ExcerptMark *marks, uint32_t 
       shown = window;
       draw_line(out, &shown, gutter);
     }
-    draw_mark(out, &shown, gutter, &marks[index]);
+    draw_mark(out, style, &shown, gutter, &marks[index]);
   }
 }

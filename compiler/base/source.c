@@ -117,32 +117,35 @@ static uint32_t valid_prefix(const Source *source) {
 }
 
 // For a file whose contents are not fit to show.
-static Diag *refuse(Arena *arena, Diags *diags, const char *path, const char *reason) {
+static Diag *refuse(Arena *arena, Diags *diags, DiagCode code, const char *path,
+                    const char *reason) {
   Span start = {make_source(arena, path, "", 0), 0, 0};
-  return diag_error(diags, start, "%s", reason);
+  return diag_error(diags, code, start, "%s", reason);
 }
 
 Source *source_from_bytes(Arena *arena, Diags *diags, const char *path, const char *bytes,
                           size_t length) {
   if (length > SOURCE_MAX_BYTES) {
     const char *reason = arena_format(arena, "this file is over %d MiB", SOURCE_MAX_BYTES >> 20);
-    diag_hint(refuse(arena, diags, path, reason), "split it into modules");
+    diag_hint(refuse(arena, diags, DIAG_LIMIT, path, reason), "split it into modules");
     return NULL;
   }
   if (looks_like_utf16(bytes, length)) {
-    diag_hint(refuse(arena, diags, path, "this file is in UTF-16"), "save it as UTF-8");
+    diag_hint(refuse(arena, diags, DIAG_NOT_UTF8, path, "this file is in UTF-16"),
+              "save it as UTF-8");
     return NULL;
   }
   if (looks_binary(bytes, length)) {
-    diag_hint(refuse(arena, diags, path, "this file holds binary data, not Withy source"),
-              "a source file is UTF-8 text, and its name ends in `.wy`");
+    diag_hint(
+        refuse(arena, diags, DIAG_NOT_UTF8, path, "this file holds binary data, not Withy source"),
+        "a source file is UTF-8 text, and its name ends in `.wy`");
     return NULL;
   }
   Source *source = make_source(arena, path, bytes, length);
   uint32_t valid = valid_prefix(source);
   if (valid == source->length) return source;
   Span span = {source, valid, valid + 1};
-  Diag *diag = diag_error(diags, span, "this file is not valid UTF-8");
+  Diag *diag = diag_error(diags, DIAG_NOT_UTF8, span, "this file is not valid UTF-8");
   diag_label(diag, span, "the byte 0x%02X cannot stand here", (uint8_t)source->text[valid]);
   diag_hint(diag, "save the file as UTF-8");
   return NULL;
@@ -165,12 +168,15 @@ static int read_file(const char *path, Text *contents) {
 
 static void report_unreadable(Diags *diags, const char *path, Span asked_at, int error) {
   if (error == EISDIR) {
-    Diag *diag = diag_error(diags, asked_at, "cannot read `%s`: it is a folder", path);
+    Diag *diag =
+        diag_error(diags, DIAG_UNREADABLE_FILE, asked_at, "cannot read `%s`: it is a folder", path);
     diag_hint(diag, "name a `.wy` file inside it");
   } else if (error == ENOENT) {
-    diag_error(diags, asked_at, "cannot read `%s`: there is no such file", path);
+    diag_error(diags, DIAG_UNREADABLE_FILE, asked_at, "cannot read `%s`: there is no such file",
+               path);
   } else {
-    diag_error(diags, asked_at, "cannot read `%s`: %s", path, strerror(error));
+    diag_error(diags, DIAG_UNREADABLE_FILE, asked_at, "cannot read `%s`: %s", path,
+               strerror(error));
   }
 }
 

@@ -9,14 +9,15 @@ bool actors_admit_trait(Checker *checker, TypeDecl *decl, const TypeDecl *trait,
   if (decl->is_actor && traits_comes_with_actors(checker, trait)) return false;
   decl->info->has_unknown_trait = true;
   if (trait->is_actor) {
-    Diag *diag = diag_error(checker->diags, span, "`%s` is an actor trait, and `%s` is no actor",
-                            trait->name, decl->name);
+    Diag *diag =
+        diag_error(checker->diags, DIAG_NOT_AN_ACTOR, span,
+                   "`%s` is an actor trait, and `%s` is no actor", trait->name, decl->name);
     diag_hint(diag, "declare it as `actor %s%s`", decl->kind == DECL_TRAIT ? "trait " : "",
               decl->name);
     return false;
   }
-  Diag *diag = diag_error(checker->diags, span, "`%s` cannot have the ordinary trait `%s`",
-                          decl->name, trait->name);
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_ACTOR_TRAIT, span,
+                          "`%s` cannot have the ordinary trait `%s`", decl->name, trait->name);
   diag_label(diag, span, "its methods would reach the actor's fields from the caller's thread");
   diag_hint(diag, "declare an `actor trait`, whose members are behaviours");
   return false;
@@ -26,20 +27,20 @@ bool actors_admit_trait(Checker *checker, TypeDecl *decl, const TypeDecl *trait,
 
 static void check_behaviour(Checker *checker, const Function *behaviour) {
   if (!behaviour->owner || !behaviour->owner->is_actor) {
-    Diag *diag = diag_error(checker->diags, behaviour->span,
+    Diag *diag = diag_error(checker->diags, DIAG_NOT_AN_ACTOR, behaviour->span,
                             "only an actor can have the behaviour `%s`", behaviour->name);
     diag_hint(diag, "write `fn %s(self, ...)`", behaviour->name);
     return;
   }
   if (behaviour->type_parameter_count > behaviour->info->owner_parameter_count) {
-    Diag *diag = diag_error(checker->diags, behaviour->span,
+    Diag *diag = diag_error(checker->diags, DIAG_GENERIC_BEHAVIOUR, behaviour->span,
                             "the behaviour `%s` cannot have type parameters", behaviour->name);
     diag_hint(diag, "put them on `%s` itself", behaviour->owner->name);
   }
   VEC_EACH (i, behaviour->parameters) {
     const Local *parameter = behaviour->parameters.items[i].local;
     if (!parameter->is_inout) continue;
-    Diag *diag = diag_error(checker->diags, parameter->span,
+    Diag *diag = diag_error(checker->diags, DIAG_MISPLACED_INOUT, parameter->span,
                             "the parameter `%s` of a behaviour cannot be `inout`", parameter->name);
     diag_label(diag, parameter->span, "the sender runs on while the message waits");
     diag_hint(diag, "take the value as `iso`, and give the changed one back as the reply");
@@ -49,7 +50,7 @@ static void check_behaviour(Checker *checker, const Function *behaviour) {
 static void check_trait_member(Checker *checker, const Function *member) {
   bool is_declared = member->info->block == member->owner->info->block;
   if (member->is_behaviour && is_declared && !signature_has_body(member)) return;
-  Diag *diag = diag_error(checker->diags, member->span,
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_ACTOR_TRAIT, member->span,
                           "an actor trait holds only behaviours with no body, and `%s` is not one",
                           member->name);
   diag_hint(diag, "write it in each actor, or as a function that takes a `%s`",
@@ -131,9 +132,9 @@ void actors_check_capabilities(Checker *checker, const Function *wanted, const F
     if (covers(checker, given, asked.local->type, offered.capabilities, asked.capabilities)) {
       continue;
     }
-    Diag *diag =
-        diag_error(checker->diags, given->span, "`%s` asks for more of `%s` than `%s` gives",
-                   given->name, asked.local->name, wanted->owner->name);
+    Diag *diag = diag_error(checker->diags, DIAG_ASKS_TOO_MUCH, given->span,
+                            "`%s` asks for more of `%s` than `%s` gives", given->name,
+                            asked.local->name, wanted->owner->name);
     if (offered.local->span.source == given->span.source) {
       diag_label(diag, offered.local->span, "a caller through the trait gives up only this much");
     }

@@ -18,7 +18,7 @@ Type *annotation_find_parameter(const TypeScope *scope, const char *name) {
 bool annotation_report_outer_parameter(Checker *checker, const TypeScope *scope, AstName name) {
   for (scope = scope->outer; scope; scope = scope->outer) {
     if (!annotation_find_parameter(scope, name.text)) continue;
-    Diag *diag = diag_error(checker->diags, name.span,
+    Diag *diag = diag_error(checker->diags, DIAG_NESTED_CAPTURE, name.span,
                             "a nested item cannot use `%s` of the function around it", name.text);
     diag_hint(diag, "give it a type parameter of its own, or use a closure");
     return true;
@@ -39,8 +39,8 @@ void annotation_add_parameters(Checker *checker, TypeScope *scope, const AstGene
       checker_report_duplicate(checker, "the type parameter", generic->name, (Span){0});
     }
     if (i == CHECKER_MAX_TYPE_PARAMETERS) {
-      diag_error(checker->diags, generic->name.span, "there are more than %d type parameters",
-                 CHECKER_MAX_TYPE_PARAMETERS);
+      diag_error(checker->diags, DIAG_LIMIT, generic->name.span,
+                 "there are more than %d type parameters", CHECKER_MAX_TYPE_PARAMETERS);
       return;
     }
     Type shape = {TYPE_PARAMETER, .index = scope->parameters.count, .name = generic->name.text};
@@ -85,7 +85,7 @@ Type *annotation_resolve_alias(Checker *checker, Alias *alias) {
   if (alias->progress == PROGRESS_DONE) return alias->type;
   const AstItem *item = alias->item;
   if (alias->progress == PROGRESS_STARTED) {
-    Diag *diag = diag_error(checker->diags, item->name.span,
+    Diag *diag = diag_error(checker->diags, DIAG_CIRCULAR_DEFINITION, item->name.span,
                             "the alias `%s` is defined in terms of itself", item->name.text);
     diag_hint(diag, "a recursive type needs a `struct` or an `enum`");
     alias->progress = PROGRESS_DONE;
@@ -94,7 +94,7 @@ Type *annotation_resolve_alias(Checker *checker, Alias *alias) {
   alias->type = checker->error;
   annotation_add_parameters(checker, &alias->scope, &item->alias.generics);
   if (checker->depth >= CHECKER_MAX_DEPENDENCIES) {
-    diag_error(checker->diags, item->name.span, "aliases are nested more than %d deep",
+    diag_error(checker->diags, DIAG_LIMIT, item->name.span, "aliases are nested more than %d deep",
                CHECKER_MAX_DEPENDENCIES);
   } else {
     alias->progress = PROGRESS_STARTED;
@@ -115,8 +115,9 @@ uint32_t annotation_arity(Checker *checker, const Symbol *symbol) {
 
 static void report_arity(Checker *checker, const Symbol *symbol, uint32_t given, Span span) {
   uint32_t arity = annotation_arity(checker, symbol);
-  Diag *diag = diag_error(checker->diags, span, "`%s` takes %u type argument%s, not %u",
-                          symbol->name, arity, checker_plural(arity), given);
+  Diag *diag =
+      diag_error(checker->diags, DIAG_TYPE_ARGUMENTS, span, "`%s` takes %u type argument%s, not %u",
+                 symbol->name, arity, checker_plural(arity), given);
   TypeVec parameters =
       symbol->decl ? symbol->decl->info->parameters : symbol->alias->scope.parameters;
   Text form = {.arena = checker->arena};
@@ -155,7 +156,8 @@ static const char *withy_name_of(const char *name) {
 static void report_unknown(Checker *checker, const TypeScope *scope, AstName name,
                            const char *what) {
   if (annotation_report_outer_parameter(checker, scope, name)) return;
-  Diag *diag = diag_error(checker->diags, name.span, "there is no %s `%s`", what, name.text);
+  Diag *diag = diag_error(checker->diags, DIAG_UNKNOWN_TYPE, name.span, "there is no %s `%s`", what,
+                          name.text);
   if (strcmp(name.text, "Self") == 0) {
     diag_hint(diag, "`Self` has a meaning only inside a type, a trait or an `extend`");
     return;
@@ -177,8 +179,9 @@ static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, 
   if (!symbol) report_unknown(checker, scope, path->items[0], path->count > 1 ? "module" : what);
   for (uint32_t i = 1; symbol && symbol->kind != SYMBOL_ERROR && i < path->count; i++) {
     if (symbol->kind != SYMBOL_MODULE) {
-      diag_error(checker->diags, path->items[i].span, "`%s.%s` is not a %s: `%s` is not a module",
-                 symbol->name, path->items[i].text, what, symbol->name);
+      diag_error(checker->diags, DIAG_WRONG_KIND_OF_NAME, path->items[i].span,
+                 "`%s.%s` is not a %s: `%s` is not a module", symbol->name, path->items[i].text,
+                 what, symbol->name);
       return NULL;
     }
     symbol = symbols_find_export(checker, scope->module, symbol->module, path->items[i]);
@@ -186,7 +189,8 @@ static const Symbol *find_type_symbol(Checker *checker, const TypeScope *scope, 
   }
   if (!symbol || symbol->kind == SYMBOL_ERROR) return NULL;
   if (symbol->kind == SYMBOL_TYPE || symbol->kind == SYMBOL_ALIAS) return symbol;
-  diag_error(checker->diags, VEC_LAST(*path).span, "`%s` is a %s, not a %s", symbol->name,
+  diag_error(checker->diags, DIAG_WRONG_KIND_OF_NAME, VEC_LAST(*path).span,
+             "`%s` is a %s, not a %s", symbol->name,
              symbol->kind == SYMBOL_MODULE ? "module" : "value", what);
   return NULL;
 }
@@ -217,7 +221,8 @@ static Type *resolve_named(Checker *checker, const TypeScope *scope, const AstTy
   Type *special = find_special(checker, scope, path);
   if (special) notes_use_type(checker, path->items[0], special);
   if (special && written->named.arguments.count > 0) {
-    diag_error(checker->diags, written->span, "`%s` takes no type arguments", path->items[0].text);
+    diag_error(checker->diags, DIAG_TYPE_ARGUMENTS, written->span, "`%s` takes no type arguments",
+               path->items[0].text);
     return checker->error;
   }
   if (special) return special;
@@ -243,8 +248,8 @@ Type *annotation_resolve_trait(Checker *checker, const TypeScope *scope, const A
   trait = within_limit(checker, trait, written->span);
   if (types_is_a(trait, DECL_TRAIT)) return trait;
   if (trait->kind == TYPE_ERROR) return NULL;
-  Diag *diag = diag_error(checker->diags, written->span, "`%s` is not a trait",
-                          types_show(checker->arena, trait));
+  Diag *diag = diag_error(checker->diags, DIAG_WRONG_KIND_OF_NAME, written->span,
+                          "`%s` is not a trait", types_show(checker->arena, trait));
   if (trait->kind == TYPE_FUNCTION) diag_hint(diag, "use it as the type of the parameter itself");
   return NULL;
 }
@@ -262,7 +267,7 @@ static Type *resolve_function(Checker *checker, const TypeScope *around, const A
     VEC_PUSH(checker->arena, &shape.arguments,
              annotation_resolve_parameter(checker, scope, parameter, &is_inout));
     if (is_inout && i >= CHECKER_MAX_INOUT_POSITION) {
-      diag_error(checker->diags, parameter->span,
+      diag_error(checker->diags, DIAG_LIMIT, parameter->span,
                  "only the first %d parameters of a function type can be `inout`",
                  CHECKER_MAX_INOUT_POSITION);
       return checker->error;
@@ -280,7 +285,8 @@ static Type *resolve_tag(Checker *checker, Type *inner, Span span) {
     return types_named(checker->arena, checker->known.tag, TYPES_LIST(checker->arena, inner));
   }
   if (types_is_actor(inner) || inner->kind == TYPE_PARAMETER || inner->has_error) return inner;
-  Diag *diag = diag_error(checker->diags, span, "`%s` has no identity, so it cannot be a `tag`",
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_CAPABILITY, span,
+                          "`%s` has no identity, so it cannot be a `tag`",
                           types_show(checker->arena, inner));
   diag_hint(diag, "remove `tag`: it is for actors and classes");
   return checker->error;
@@ -291,11 +297,12 @@ static Type *resolve_capability(Checker *checker, const TypeScope *scope, const 
   Type *inner = annotation_resolve(checker, scope, written->capability.inner);
   if (which == AST_CAPABILITY_TAG) return resolve_tag(checker, inner, written->span);
   if (which == AST_CAPABILITY_INOUT) {
-    Diag *diag = diag_error(checker->diags, written->span, "only a parameter can be `inout`");
+    Diag *diag = diag_error(checker->diags, DIAG_MISPLACED_INOUT, written->span,
+                            "only a parameter can be `inout`");
     diag_hint(diag, "remove `inout`; to share something that changes, use a `class`");
   } else if (!scope->shared) {
     const char *word = which == AST_CAPABILITY_ISO ? "iso" : "val";
-    Diag *diag = diag_error(checker->diags, written->span,
+    Diag *diag = diag_error(checker->diags, DIAG_BAD_CAPABILITY, written->span,
                             "`%s` belongs in the type of a parameter or a variable", word);
     diag_hint(diag, "remove `%s`: it says how a value is handed over, not how it is kept", word);
   } else if (which == AST_CAPABILITY_VAL) {
@@ -324,8 +331,8 @@ Type *annotation_resolve(Checker *checker, const TypeScope *scope, const AstType
                          types_is(type, known->floating) || types_is(type, known->iterable) ||
                          types_is(type, known->class_bound);
   if (!is_only_a_bound) return type;
-  Diag *diag = diag_error(checker->diags, written->span, "`%s` can only be a bound, not a type",
-                          type->decl->name);
+  Diag *diag = diag_error(checker->diags, DIAG_WRONG_KIND_OF_NAME, written->span,
+                          "`%s` can only be a bound, not a type", type->decl->name);
   if (types_is(type, known->integer) || types_is(type, known->floating)) {
     diag_hint(diag, "did you mean `%s`?", types_is(type, known->integer) ? "Int" : "F64");
   }

@@ -69,7 +69,7 @@ static void name_variants(Checker *checker, TypeDecl *decl, const AstItemVec *me
       continue;
     }
     if (!checker_is_capitalised(member->name.text)) {
-      Diag *diag = diag_error(checker->diags, member->name.span,
+      Diag *diag = diag_error(checker->diags, DIAG_LOWER_CASE_VARIANT, member->name.span,
                               "the variant `%s` must start with a capital", member->name.text);
       diag_hint(diag, "in a pattern, any other name is a new variable");
     }
@@ -120,8 +120,8 @@ static TypeDecl *find_extended(Checker *checker, Module *module, AstName name) {
   Type *type = annotation_resolve(checker, &(TypeScope){.module = module}, &written);
   if (type->kind == TYPE_NAMED && type->arguments.count == 0) return type->decl;
   if (type->kind == TYPE_ERROR) return NULL;
-  Diag *diag =
-      diag_error(checker->diags, name.span, "the alias `%s` cannot be extended", name.text);
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_EXTENSION, name.span,
+                          "the alias `%s` cannot be extended", name.text);
   diag_hint(diag, "it stands for `%s`; extend a declared type by its own name",
             types_show(checker->arena, type));
   return NULL;
@@ -141,8 +141,9 @@ static void open_extension(Checker *checker, Module *module, const AstItem *item
   if (!decl) return;
   const AstGenericVec *generics = &item->decl.generics;
   if (generics->count > 0 && generics->count != decl->parameter_count) {
-    diag_error(checker->diags, item->name.span, "`%s` has %u type parameter%s, not %u", decl->name,
-               decl->parameter_count, checker_plural(decl->parameter_count), generics->count);
+    diag_error(checker->diags, DIAG_TYPE_ARGUMENTS, item->name.span,
+               "`%s` has %u type parameter%s, not %u", decl->name, decl->parameter_count,
+               checker_plural(decl->parameter_count), generics->count);
     decl->info->has_unknown_trait = true;
     return;
   }
@@ -186,13 +187,14 @@ static void read_header(Checker *checker, MemberBlock *block) {
     const AstType *named = written->traits.items[i];
     Type *trait = annotation_resolve_trait(checker, &block->scope, named, block->scope.self);
     if (trait && decl->kind == DECL_TRAIT && is_extension(block)) {
-      Diag *diag = diag_error(checker->diags, named->span,
+      Diag *diag = diag_error(checker->diags, DIAG_BAD_EXTENSION, named->span,
                               "`extend` cannot give the trait `%s` a supertrait", decl->name);
       diag_hint(diag, "name `%s` where `%s` is declared", trait->decl->name, decl->name);
       trait = NULL;
     }
     if (trait && trait->decl == checker->known.class_bound) {
-      Diag *diag = diag_error(checker->diags, named->span, "`Class` can only be a bound");
+      Diag *diag = diag_error(checker->diags, DIAG_BAD_EXTENSION, named->span,
+                              "`Class` can only be a bound");
       diag_hint(diag, "every class has it already, and no other type can");
       trait = NULL;
     }
@@ -211,7 +213,7 @@ static void add_ancestor(Checker *checker, TypeDecl *trait, Type *ancestor, Span
     VEC_PUSH(checker->arena, &trait->info->ancestors, ancestor);
     return;
   } else if (!trait->info->has_unknown_trait) {
-    diag_error(checker->diags, span, "`%s` has more than %d supertraits", trait->name,
+    diag_error(checker->diags, DIAG_LIMIT, span, "`%s` has more than %d supertraits", trait->name,
                CHECKER_MAX_DEPENDENCIES);
   }
   trait->info->has_unknown_trait = true;
@@ -219,12 +221,12 @@ static void add_ancestor(Checker *checker, TypeDecl *trait, Type *ancestor, Span
 
 static bool can_inherit(Checker *checker, const TypeDecl *trait, Bound parent) {
   if (parent.trait->decl->info->ancestry == PROGRESS_STARTED) {
-    diag_error(checker->diags, parent.span, "`%s` is its own supertrait, through `%s`", trait->name,
-               parent.trait->decl->name);
+    diag_error(checker->diags, DIAG_CIRCULAR_DEFINITION, parent.span,
+               "`%s` is its own supertrait, through `%s`", trait->name, parent.trait->decl->name);
     return false;
   }
   if (checker->depth < CHECKER_MAX_DEPENDENCIES) return true;
-  diag_error(checker->diags, parent.span, "supertraits are nested more than %d deep",
+  diag_error(checker->diags, DIAG_LIMIT, parent.span, "supertraits are nested more than %d deep",
              CHECKER_MAX_DEPENDENCIES);
   return false;
 }
@@ -361,7 +363,7 @@ static void add_member(Checker *checker, MemberBlock *block, const AstItem *item
   if (!is_invariant && !is_named && item->kind != AST_ITEM_INIT) return;
   if (is_invariant && (is_extension(block) || decl->kind == DECL_TRAIT)) {
     diag_error(
-        checker->diags, item->name.span,
+        checker->diags, DIAG_MISPLACED_CONTRACT, item->name.span,
         "an `invariant` belongs in the declaration of a struct, an enum, a class or an actor");
     return;
   }

@@ -60,8 +60,8 @@ static bool may_claim(Checker *checker, const MemberBlock *block, Bound bound) {
   const Impl *first = traits_find_impl(block->decl, trait);
   bool is_std = block->scope.module->is_std;
   if (first || (!is_std && traits_is_built_in(checker, bound.subject, trait))) {
-    Diag *diag = diag_error(checker->diags, bound.span, "`%s` already implements `%s`",
-                            block->decl->name, trait->name);
+    Diag *diag = diag_error(checker->diags, DIAG_DEFINED_TWICE, bound.span,
+                            "`%s` already implements `%s`", block->decl->name, trait->name);
     if (first && first->span.source == bound.span.source)
       diag_label(diag, first->span, "first here");
     if (trait->parameter_count > 0)
@@ -69,7 +69,8 @@ static bool may_claim(Checker *checker, const MemberBlock *block, Bound bound) {
     return false;
   }
   if (is_std || (trait != known->integer && trait != known->floating)) return true;
-  diag_error(checker->diags, bound.span, "only the built-in numbers implement `%s`", trait->name);
+  diag_error(checker->diags, DIAG_BAD_EXTENSION, bound.span,
+             "only the built-in numbers implement `%s`", trait->name);
   block->decl->info->has_unknown_trait = true;
   return false;
 }
@@ -236,8 +237,9 @@ static void report_mismatch(Checker *checker, const Claim *claim, const Function
                             Function *given) {
   if (wanted->has_errors || given->has_errors || claim->bound.trait->has_error) return;
   Span span = given->info->block == claim->block ? given->span : claim->bound.span;
-  Diag *diag = diag_error(checker->diags, span, "`%s` of `%s` does not match its signature in `%s`",
-                          wanted->name, claim->block->decl->name, wanted->owner->name);
+  Diag *diag = diag_error(checker->diags, DIAG_SIGNATURE_MISMATCH, span,
+                          "`%s` of `%s` does not match its signature in `%s`", wanted->name,
+                          claim->block->decl->name, wanted->owner->name);
   if (wanted->span.source == span.source)
     diag_label(diag, wanted->span, "the trait declares it here");
   diag_label(diag, span, "this is `%s`",
@@ -248,9 +250,10 @@ static void report_mismatch(Checker *checker, const Claim *claim, const Function
 static void report_missing(Checker *checker, const Claim *claim, FunctionVec missing) {
   Text names = {.arena = checker->arena};
   VEC_EACH (i, missing) text_format(&names, "%s`%s`", i > 0 ? ", " : "", missing.items[i]->name);
-  Diag *diag = diag_error(checker->diags, claim->bound.span, "`%s` lacks the method%s %s of `%s`",
-                          claim->block->decl->name, checker_plural(missing.count),
-                          text_string(&names), claim->impl->trait->name);
+  Diag *diag =
+      diag_error(checker->diags, DIAG_MISSING_METHOD, claim->bound.span,
+                 "`%s` lacks the method%s %s of `%s`", claim->block->decl->name,
+                 checker_plural(missing.count), text_string(&names), claim->impl->trait->name);
   if (claim->needer) {
     diag_label(diag, claim->bound.span, "`%s` is a supertrait of `%s`", claim->impl->trait->name,
                claim->needer->trait->name);

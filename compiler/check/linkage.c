@@ -4,7 +4,7 @@
 
 void linkage_refuse(Checker *checker, const AstModifiers *modifiers) {
   if (!modifiers->is_extern && !modifiers->is_export) return;
-  diag_error(checker->diags, modifiers->span, "only a top-level `fn` can be `%s`",
+  diag_error(checker->diags, DIAG_BAD_LINKAGE, modifiers->span, "only a top-level `fn` can be `%s`",
              modifiers->is_extern ? "extern" : "export");
 }
 
@@ -17,15 +17,15 @@ void linkage_read_modifiers(Checker *checker, Function *function) {
     linkage_refuse(checker, modifiers);
     function->has_errors = true;
   } else if (modifiers->is_extern && modifiers->is_export) {
-    diag_error(checker->diags, modifiers->span, "`%s` cannot be both `extern` and `export`",
-               function->name);
+    diag_error(checker->diags, DIAG_BAD_LINKAGE, modifiers->span,
+               "`%s` cannot be both `extern` and `export`", function->name);
     function->has_errors = true;
   } else if (modifiers->is_export) {
     function->is_export = true;
     function->symbol = function->name;
   } else if (item->function.body) {
-    Diag *diag = diag_error(checker->diags, function->span, "`%s` is `extern`, so its body is C's",
-                            function->name);
+    Diag *diag = diag_error(checker->diags, DIAG_BAD_LINKAGE, function->span,
+                            "`%s` is `extern`, so its body is C's", function->name);
     diag_hint(diag, "remove the body, or write `export fn` to let C call this one");
   } else {
     function->kind = FUNCTION_EXTERN;
@@ -43,7 +43,8 @@ static const char *read_text(Checker *checker, const AstAttribute *attribute, ui
   for (uint32_t i = 0; is_text && i < value->string.length; i++)
     is_text = !iscntrl((unsigned char)value->string.bytes[i]);
   if (is_text) return value->string.bytes;
-  diag_error(checker->diags, value->span, "`@%s` takes a name in quotes", attribute->name.text);
+  diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, value->span, "`@%s` takes a name in quotes",
+             attribute->name.text);
   return NULL;
 }
 
@@ -63,7 +64,8 @@ static bool is_library_path(const char *path) {
 
 static void read_libraries(Checker *checker, Function *function, const AstAttribute *attribute) {
   if (attribute->arguments.count == 0)
-    diag_error(checker->diags, attribute->span, "`@link` takes a name in quotes");
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
+               "`@link` takes a name in quotes");
   VEC_EACH (i, attribute->arguments) {
     Library library = {read_text(checker, attribute, i), attribute->arguments.items[i].value->span};
     if (!library.name) continue;
@@ -71,7 +73,8 @@ static void read_libraries(Checker *checker, Function *function, const AstAttrib
       VEC_PUSH(checker->arena, &function->libraries, library);
       continue;
     }
-    Diag *diag = diag_error(checker->diags, library.span, "this does not name a library");
+    Diag *diag = diag_error(checker->diags, DIAG_UNKNOWN_LIBRARY, library.span,
+                            "this does not name a library");
     diag_hint(diag, "write `\"z\"` for libz, or a path such as `\"./libz.a\"` that ends in "
                     "`.a`, `.so` or `.o`");
   }
@@ -81,7 +84,8 @@ static void read_symbol(Checker *checker, Function *function, const AstAttribute
   if (attribute->arguments.count == 1) {
     function->symbol = read_text(checker, attribute, 0) ?: function->symbol;
   } else {
-    diag_error(checker->diags, attribute->span, "`@symbol` takes one name in quotes");
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
+               "`@symbol` takes one name in quotes");
   }
 }
 
@@ -92,14 +96,14 @@ bool linkage_read_attribute(Checker *checker, Function *function, const AstAttri
   bool is_symbol = strcmp(name, "symbol") == 0;
   if (!is_link && !is_symbol && strcmp(name, "host") != 0) return false;
   if (!modifiers->is_extern && !(is_symbol ? modifiers->is_export : function->module->is_std)) {
-    diag_error(checker->diags, attribute->span, "`@%s` is only for an `extern fn`%s", name,
-               is_symbol ? " or an `export fn`" : "");
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
+               "`@%s` is only for an `extern fn`%s", name, is_symbol ? " or an `export fn`" : "");
   } else if (is_link) {
     read_libraries(checker, function, attribute);
   } else if (is_symbol) {
     read_symbol(checker, function, attribute);
   } else if (attribute->arguments.count > 0) {
-    diag_error(checker->diags, attribute->span, "`@host` takes no arguments");
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span, "`@host` takes no arguments");
   } else {
     function->is_from_host = true;
   }

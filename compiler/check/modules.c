@@ -108,8 +108,9 @@ static Span span_of(const AstPath *path) {
 
 static void report_missing(Checker *checker, const AstPath *path) {
   const char *name = join_names(checker, path, 0, path->count, ".");
-  Diag *diag = diag_error(checker->diags, span_of(path), "there is no module `%s`%s", name,
-                          names_std(path) ? " in the standard library" : "");
+  Diag *diag =
+      diag_error(checker->diags, DIAG_UNKNOWN_MODULE, span_of(path), "there is no module `%s`%s",
+                 name, names_std(path) ? " in the standard library" : "");
   if (path->count > 1 && access(file_of(checker, path, path->count - 1), F_OK) == 0) {
     diag_hint(diag, "to import one name from a module, write `import %s.{%s}`",
               join_names(checker, path, 0, path->count - 1, "."), VEC_LAST(*path).text);
@@ -124,8 +125,8 @@ static void report_cycle(Checker *checker, const Module *importer, const Module 
   for (const Module *link = importer; link && link != imported; link = link->importer) {
     chain = arena_format(checker->arena, "`%s`, which imports %s", link->name, chain);
   }
-  Diag *diag =
-      diag_error(checker->diags, span, "import cycle: `%s` imports %s", imported->name, chain);
+  Diag *diag = diag_error(checker->diags, DIAG_IMPORT_CYCLE, span, "import cycle: `%s` imports %s",
+                          imported->name, chain);
   diag_hint(diag, "move what these modules share into one that imports none of them");
 }
 
@@ -145,7 +146,7 @@ static Module *load_import(Checker *checker, Module *importer, const AstPath *pa
     return NULL;
   }
   if (depth >= CHECKER_MAX_DEPENDENCIES) {
-    diag_error(checker->diags, span_of(path), "imports are nested more than %d deep",
+    diag_error(checker->diags, DIAG_LIMIT, span_of(path), "imports are nested more than %d deep",
                CHECKER_MAX_DEPENDENCIES);
     return NULL;
   }
@@ -173,8 +174,8 @@ static bool load_prelude(Checker *checker) {
   const char *folder = arena_format(checker->arena, "%s/prelude", checker->input->std_folder);
   checker->prelude = new_module(checker, "prelude", folder, true);
   if (!read_folder(checker, checker->prelude, folder, (Span){0})) {
-    diag_error(checker->diags, (Span){0}, "cannot find the standard library in %s",
-               checker->input->std_folder);
+    diag_error(checker->diags, DIAG_BROKEN_INSTALLATION, (Span){0},
+               "cannot find the standard library in %s", checker->input->std_folder);
     return false;
   }
   load_imports(checker, checker->prelude, 0);

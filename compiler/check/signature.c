@@ -29,7 +29,8 @@ static bool is_named(const AstAttribute *attribute, const char *name) {
 }
 
 static void report_misplaced(Checker *checker, const AstAttribute *attribute) {
-  diag_error(checker->diags, attribute->span, "`@%s` has no meaning here", attribute->name.text);
+  diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span, "`@%s` has no meaning here",
+             attribute->name.text);
 }
 
 void signature_check_plain_modifiers(Checker *checker, const AstItem *item) {
@@ -78,8 +79,8 @@ static bool read_library_attribute(Function *function, const AstAttribute *attri
 }
 
 static void report_unknown_attribute(Checker *checker, const AstAttribute *attribute) {
-  Diag *diag = diag_error(checker->diags, attribute->span, "there is no attribute `@%s`",
-                          attribute->name.text);
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
+                          "there is no attribute `@%s`", attribute->name.text);
   diag_hint(diag, "a function may be `@inline`, `@noinline` or `@inplace`");
 }
 
@@ -100,10 +101,11 @@ static void read_attribute(Checker *checker, Function *function, const AstAttrib
   if (function->kind == FUNCTION_CONSTANT) {
     report_misplaced(checker, attribute);
   } else if (attribute->arguments.count > 0) {
-    diag_error(checker->diags, attribute->span, "`@%s` takes no arguments", attribute->name.text);
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span, "`@%s` takes no arguments",
+               attribute->name.text);
   } else if (function->is_inline && function->is_noinline) {
-    diag_error(checker->diags, attribute->span, "`%s` cannot be both `@inline` and `@noinline`",
-               function->name);
+    diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
+               "`%s` cannot be both `@inline` and `@noinline`", function->name);
   }
 }
 
@@ -120,8 +122,8 @@ static void add_parameter(Checker *checker, Function *function, AstName name, Ty
 static void add_self(Checker *checker, Function *function, Span span, bool is_inout) {
   Type *type = function->info->scope.self;
   if (!type) {
-    Diag *diag = diag_error(checker->diags, span, "`%s` takes `self`, but is not inside a type",
-                            function->name);
+    Diag *diag = diag_error(checker->diags, DIAG_MISPLACED_SELF, span,
+                            "`%s` takes `self`, but is not inside a type", function->name);
     diag_hint(diag,
               "move it into its type or an `extend`, or give the parameter a name and a type");
     type = checker->error;
@@ -168,7 +170,7 @@ static void read_parameters(Checker *checker, Function *function, const AstFunct
           annotation_find_capabilities(checker, &scope, parameter->type);
     }
     if (is_inout && parameter->default_value) {
-      diag_error(checker->diags, parameter->default_value->span,
+      diag_error(checker->diags, DIAG_MISPLACED_INOUT, parameter->default_value->span,
                  "the `inout` parameter `%s` cannot have a default", parameter->name.text);
     }
   }
@@ -187,7 +189,8 @@ static void check_body_presence(Checker *checker, const Function *function) {
   bool is_required_by_trait = function->owner && function->owner->kind == DECL_TRAIT &&
                               info->block == function->owner->info->block;
   if (signature_has_body(function) || is_required_by_trait || function->has_errors) return;
-  Diag *diag = diag_error(checker->diags, function->span, "`%s` has no body", function->name);
+  Diag *diag = diag_error(checker->diags, DIAG_MISSING_BODY, function->span, "`%s` has no body",
+                          function->name);
   diag_hint(diag, "add one in braces; only a method in a trait's declaration may do without");
 }
 
@@ -202,7 +205,8 @@ static void read_function(Checker *checker, Function *function, const AstFunctio
   function->result = checker->unit;
   if (written->result) read_result(checker, function, written->result);
   if (written->result && function->kind == FUNCTION_LEMMA) {
-    Diag *diag = diag_error(checker->diags, written->result->span, "a lemma has no result");
+    Diag *diag = diag_error(checker->diags, DIAG_MISPLACED_CONTRACT, written->result->span,
+                            "a lemma has no result");
     diag_hint(diag, "state what it proves with `ensures`");
   }
 }
@@ -211,8 +215,8 @@ static void read_constant(Checker *checker, Function *constant, const AstType *w
   if (written) {
     read_result(checker, constant, written);
   } else if (constant->owner && constant->owner->kind == DECL_TRAIT) {
-    diag_error(checker->diags, constant->span, "the trait's constant `%s` needs a written type",
-               constant->name);
+    diag_error(checker->diags, DIAG_TYPE_UNKNOWN, constant->span,
+               "the trait's constant `%s` needs a written type", constant->name);
     constant->result = checker->error;
   }
 }
@@ -336,7 +340,7 @@ void signature_check_main(Checker *checker) {
   if (result && types_is(result, checker->known.result)) result = result->arguments.items[0];
   bool takes_nothing = main->parameters.count == 0 && main->type_parameter_count == 0;
   if (main->kind == FUNCTION_PLAIN && takes_nothing && result && types_is_unit(result)) return;
-  Diag *diag = diag_error(checker->diags, main->span,
+  Diag *diag = diag_error(checker->diags, DIAG_BAD_MAIN, main->span,
                           "`main` must be `fn main()` or `fn main() -> Result[(), Error]`");
   if (main->parameters.count > 0) diag_hint(diag, "`args()` gives the command's arguments");
 }

@@ -151,8 +151,9 @@ static bool find_known_decls(Checker *checker) {
   for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
     const Symbol *symbol = find_own(checker->prelude, checker_name(checker, wanted[i].name));
     if (!symbol || !symbol->decl) {
-      diag_error(checker->diags, (Span){0}, "the standard library in %s lacks the type `%s`",
-                 checker->input->std_folder, wanted[i].name);
+      diag_error(checker->diags, DIAG_BROKEN_INSTALLATION, (Span){0},
+                 "the standard library in %s lacks the type `%s`", checker->input->std_folder,
+                 wanted[i].name);
       return false;
     }
     *wanted[i].decl = symbol->decl;
@@ -240,13 +241,13 @@ Symbol *symbols_find_export(Checker *checker, const Module *viewer, const Module
   if (symbol && (is_exported(symbol) || (viewer->is_std && !symbol->is_imported)))
     return use(symbol);
   if (symbol && !symbol->is_imported && !module->is_std) {
-    Diag *diag = diag_error(checker->diags, name.span, "`%s` is private to the module `%s`",
-                            name.text, module->name);
+    Diag *diag = diag_error(checker->diags, DIAG_PRIVATE, name.span,
+                            "`%s` is private to the module `%s`", name.text, module->name);
     diag_hint(diag, "write `pub` before its definition in %s", symbol->span.source->path);
     return NULL;
   }
-  Diag *diag =
-      diag_error(checker->diags, name.span, "the module `%s` has no `%s`", module->name, name.text);
+  Diag *diag = diag_error(checker->diags, DIAG_UNKNOWN_NAME, name.span,
+                          "the module `%s` has no `%s`", module->name, name.text);
   const VariantName *variant = table_get_pointer(&module->variants, name.text);
   if (variant) {
     diag_hint(diag, "`%s` is a variant: import its enum, `%s`", name.text, variant->decl->name);
@@ -303,8 +304,8 @@ void symbols_warn_of_unused_imports(Checker *checker) {
       // An enum may be imported for its variants, and a trait to show where a method comes from.
       const TypeDecl *decl = symbol->decl;
       if (decl && (decl->kind == DECL_ENUM || decl->kind == DECL_TRAIT)) continue;
-      Diag *diag = diag_warning(checker->diags, symbol->span, "`%s` is imported but never used",
-                                symbol->name);
+      Diag *diag = diag_warning(checker->diags, DIAG_UNUSED, symbol->span,
+                                "`%s` is imported but never used", symbol->name);
       diag_hint(diag, "remove the import");
     }
   }

@@ -496,13 +496,14 @@ static void report(const Search *search, Goal goal) {
   if (is_uncertain || is_repeat(search->inference, obligation->span, goal)) return;
   if (search->inference->is_guessing && types_is_unit(subject)) {
     Diag *diag =
-        diag_error(diags, obligation->span, "cannot tell which type is to implement `%s` here",
-                   goal.trait->decl->name);
+        diag_error(diags, DIAG_TYPE_UNKNOWN, obligation->span,
+                   "cannot tell which type is to implement `%s` here", goal.trait->decl->name);
     diag_hint(diag,
               "write the type of a variable or parameter, or give type arguments in brackets");
     return;
   }
-  Diag *diag = diag_error(diags, obligation->span, "%s", describe_failure(search, goal));
+  Diag *diag =
+      diag_error(diags, DIAG_MISSING_TRAIT, obligation->span, "%s", describe_failure(search, goal));
   if (search->is_endless) return;
   if (goal.field && goal.field->span.source == obligation->span.source) {
     diag_label(diag, goal.field->span, "because of this field");

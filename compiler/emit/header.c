@@ -51,8 +51,8 @@ static const char *declare(Header *header, Type *type) {
     VEC_PUSH(header->arena, &header->types, type);
     text_format(&header->typedefs, "typedef struct %s %s;\n", name, name);
   } else if (first != decl) {
-    Diag *diag =
-        diag_error(header->diags, decl->span, "the C header would have two types `%s`", name);
+    Diag *diag = diag_error(header->diags, DIAG_BAD_C_NAME, decl->span,
+                            "the C header would have two types `%s`", name);
     diag_label(diag, first->span, "this is the other");
   }
   return name;
@@ -164,7 +164,8 @@ static void refuse_namesakes_of_types(Header *header, const Program *program) {
     const Function *function = program->functions.items[i];
     if (function->is_export &&
         table_get(&header->named, function->symbol, strlen(function->symbol)))
-      diag_error(header->diags, function->span, "`%s` already names a type in C", function->symbol);
+      diag_error(header->diags, DIAG_BAD_C_NAME, function->span, "`%s` already names a type in C",
+                 function->symbol);
   }
 }
 

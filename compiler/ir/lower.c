@@ -97,9 +97,9 @@ static bool is_checked_alone(const Function *function) {
 
 static void report_too_large(Lowering *lowering, const Function *function) {
   const TypeDecl *decl = lowering->mono.too_large->decl;
-  Diag *diag =
-      diag_error(lowering->diags, decl && !decl->span.source->is_std ? decl->span : function->span,
-                 "a value of this type has more than %d parts", MONO_LEAF_LIMIT);
+  Diag *diag = diag_error(lowering->diags, DIAG_LIMIT,
+                          decl && !decl->span.source->is_std ? decl->span : function->span,
+                          "a value of this type has more than %d parts", MONO_LEAF_LIMIT);
   diag_hint(diag, "keep its larger fields in an `Array` or a class");
 }
 

@@ -117,7 +117,7 @@ static const SpawnedActor *spawned_actor(Lowerer *lowerer, MonoType *type) {
   // Each field may yet get a lock.
   if (ir_layout_size(actor->layout) + type->decl->variants.items[0].fields.count + WY_HEADER_SIZE >
       WY_MAX_ACTOR_SIZE) {
-    Diag *diag = diag_error(lowering->diags, type->decl->span,
+    Diag *diag = diag_error(lowering->diags, DIAG_LIMIT, type->decl->span,
                             "the fields of this actor take more than %d bytes",
                             WY_MAX_ACTOR_SIZE / 1000 * 1000);
     diag_hint(diag, "keep the larger ones in an `Array` or a class");

@@ -89,7 +89,7 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
 // The body's checks are gone on the strength of this clause, and no proof stands behind the call.
 static void keep_requires(Lowerer *lowerer, const Expr *clause) {
   if (!lower_can_evaluate(lowerer, clause)) {
-    Diag *diag = diag_error(lowerer->lowering->diags, clause->span,
+    Diag *diag = diag_error(lowerer->lowering->diags, DIAG_CANNOT_EVALUATE, clause->span,
                             "a verified build must check this `requires`, and cannot evaluate it");
     diag_label(diag, lowerer->function->span,
                "this is called through a function value, a trait, a message or C");

@@ -282,7 +282,7 @@ static void search(Lowerer *lowerer, const Expr *quantifier, uint32_t depth, Joi
 IrValues lower_quantifier(Lowerer *lowerer, const Expr *expr) {
   bool is_forall = expr->quantifier.is_forall;
   if (!lower_can_evaluate(lowerer, expr)) {
-    Diag *diag = diag_error(lowerer->lowering->diags, expr->span,
+    Diag *diag = diag_error(lowerer->lowering->diags, DIAG_CANNOT_EVALUATE, expr->span,
                             "this quantifier has no end, so a running program cannot evaluate it");
     diag_hint(diag, "give each variable a range or a collection, or use it only in contracts");
     return lower_one(lowerer, lower_bool(lowerer, is_forall));

@@ -104,8 +104,8 @@ static void report(const Finder *finder, Diags *diags, const IrFunction *functio
   const IrSite *site = found.instruction->site ? found.instruction->site : function->site;
   const char *reason = site->inlined_at ? "this call allocates" : found.reason;
   while (site->inlined_at) site = site->inlined_at;
-  Diag *diag =
-      diag_error(diags, site->span, "`%s` is `@inplace`, but it may allocate", function->name);
+  Diag *diag = diag_error(diags, DIAG_ALLOCATES, site->span,
+                          "`%s` is `@inplace`, but it may allocate", function->name);
   diag_label(diag, site->span, "%s", reason);
   diag_hint(diag, "build only as many values as `%s` takes apart, or remove `@inplace`",
             function->name);

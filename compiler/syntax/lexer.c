@@ -18,20 +18,22 @@ typedef struct {
 } Lexer;
 
 static const TokenProblem unclosed_string = {
-    "this string is never closed",
+    DIAG_UNCLOSED_QUOTE, "this string is never closed",
     "end it with `\"` on the same line; for several lines use `\\n`, or a raw string `r\"...\"`"};
 static const TokenProblem unclosed_hole = {
-    "a `${` in this string is never closed",
+    DIAG_UNCLOSED_QUOTE, "a `${` in this string is never closed",
     "end the hole with `}` on the same line, or write `\\${` for the characters themselves"};
-static const TokenProblem deep_holes = {"strings are nested too deeply here",
+static const TokenProblem deep_holes = {DIAG_LIMIT, "strings are nested too deeply here",
                                         "give some of the inner strings names with `let`"};
 static const TokenProblem unclosed_raw_string = {
-    "this raw string is never closed", "end it with `\"` and as many `#` as it starts with"};
-static const TokenProblem unclosed_char = {"this character is never closed",
+    DIAG_UNCLOSED_QUOTE, "this raw string is never closed",
+    "end it with `\"` and as many `#` as it starts with"};
+static const TokenProblem unclosed_char = {DIAG_UNCLOSED_QUOTE, "this character is never closed",
                                            "write one character as `'a'`, and text as `\"text\"`"};
-static const TokenProblem block_comment = {"there are no `/* */` comments",
+static const TokenProblem block_comment = {DIAG_OTHER_LANGUAGE, "there are no `/* */` comments",
                                            "start each line of the comment with `//`"};
-static const TokenProblem double_colon = {"there is no `::`", "write `.`, as in `Shape.Circle`"};
+static const TokenProblem double_colon = {DIAG_OTHER_LANGUAGE, "there is no `::`",
+                                          "write `.`, as in `Shape.Circle`"};
 
 static void lex_token(Lexer *lexer);
 
@@ -239,6 +241,7 @@ static void lex_stray(Lexer *lexer) {
   utf8proc_category_t category = utf8proc_category(character);
   bool is_visible = category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_SO;
   TokenProblem *problem = ARENA_NEW(lexer->arena, TokenProblem);
+  problem->code = DIAG_STRAY_CHARACTER;
   problem->hint = hint_for_stray(character);
   problem->message = is_visible
                          ? arena_format(lexer->arena, "unexpected character `%.*s`",

@@ -80,7 +80,7 @@ static bool take_float_tail(Cursor *cursor, Text *digits) {
 
 static void report_bad_number(Diags *diags, const Cursor *cursor, uint32_t base) {
   Span span = cursor->span;
-  Diag *diag = diag_error(diags, span, "this is not a valid number");
+  Diag *diag = diag_error(diags, DIAG_BAD_LITERAL, span, "this is not a valid number");
   if (is_done(cursor)) {
     diag_hint(diag, "add digits after `%.2s`", span.source->text + span.start);
   } else if (digit_value(peek(cursor)) < 10 || peek(cursor) == '.') {
@@ -115,7 +115,8 @@ void literal_number(Arena *arena, Diags *diags, AstExpr *expr) {
   } else if (read_integer(&digits, base, &expr->integer)) {
     expr->kind = AST_EXPR_INTEGER;
   } else {
-    Diag *diag = diag_error(diags, expr->span, "this number is too large for any integer type");
+    Diag *diag = diag_error(diags, DIAG_NUMBER_TOO_LARGE, expr->span,
+                            "this number is too large for any integer type");
     diag_hint(diag, "use `BigInt.parse(\"...\")`, or add `.0` for a float");
   }
 }
@@ -170,8 +171,9 @@ static bool take_quoted(Diags *diags, Cursor *cursor, uint32_t *character) {
   *character = take_character(cursor);
   const char *hint = *character == '\\' ? take_escape(cursor, character) : NULL;
   if (!hint) return true;
-  Diag *diag = diag_error(diags, span_since(cursor, start), "`%.*s` is not a valid escape",
-                          (int)(cursor->at - start), cursor->span.source->text + start);
+  Diag *diag =
+      diag_error(diags, DIAG_BAD_LITERAL, span_since(cursor, start), "`%.*s` is not a valid escape",
+                 (int)(cursor->at - start), cursor->span.source->text + start);
   diag_hint(diag, "%s", hint);
   return false;
 }
@@ -182,7 +184,8 @@ uint32_t literal_char(Diags *diags, Span span) {
   uint32_t character;
   if (!take_quoted(diags, &cursor, &character)) return 0;
   if (is_empty || !is_done(&cursor)) {
-    Diag *diag = diag_error(diags, span, "single quotes hold exactly one character");
+    Diag *diag =
+        diag_error(diags, DIAG_BAD_LITERAL, span, "single quotes hold exactly one character");
     diag_hint(diag, "write text between double quotes");
   }
   return character;
@@ -246,11 +249,12 @@ AstFormat literal_format(Diags *diags, Span span) {
   }
   format.style = take_one_of(&cursor, "xXboeE?");
   if (!is_done(&cursor)) {
-    Diag *diag = diag_error(diags, span, "this is not a valid format");
+    Diag *diag = diag_error(diags, DIAG_BAD_FORMAT, span, "this is not a valid format");
     diag_hint(diag, "a format is [[fill]<^>][+][#][0][width][.precision][xXboeE?], "
                     "as in `>8`, `.3` or `02x`");
   } else if (format.width > MAX_FORMAT_COUNT || format.precision > MAX_FORMAT_COUNT) {
-    diag_error(diags, span, "a format's width and precision are at most %d", MAX_FORMAT_COUNT);
+    diag_error(diags, DIAG_LIMIT, span, "a format's width and precision are at most %d",
+               MAX_FORMAT_COUNT);
   }
   return format;
 }

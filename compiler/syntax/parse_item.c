@@ -118,7 +118,8 @@ static AstItem *finish_item(const Parser *parser, AstItem *item) {
 static AstGenericVec parse_generics(Parser *parser) {
   AstGenericVec generics = {0};
   if (parser_at(parser, TOKEN_LESS)) {
-    Diag *diag = parser_fail(parser, parser_span(parser), "a name cannot be followed by `<` here");
+    Diag *diag = parser_fail(parser, DIAG_OTHER_LANGUAGE, parser_span(parser),
+                             "a name cannot be followed by `<` here");
     diag_hint(diag, "type parameters go in square brackets, as in `[T: Ord]`");
   }
   if (!parser_continues_with(parser, TOKEN_OPEN_BRACKET)) return generics;
@@ -157,11 +158,12 @@ static void parse_parameter(Parser *parser, AstFunction *function, bool is_first
     function->has_self = true;
     function->is_self_inout = is_inout;
     function->self_span = parser_span_from(parser, start);
-    if (!is_first) parser_fail(parser, function->self_span, "`self` must be the first parameter");
+    if (!is_first)
+      parser_fail(parser, DIAG_SYNTAX, function->self_span, "`self` must be the first parameter");
     return;
   }
   if (is_inout) {
-    diag_hint(parser_fail(parser, start, "`inout` goes before the type, not the name"),
+    diag_hint(parser_fail(parser, DIAG_SYNTAX, start, "`inout` goes before the type, not the name"),
               "write `name: inout Type`");
   }
   VEC_PUSH(parser->arena, &function->parameters, parse_field(parser, "a parameter"));
@@ -239,7 +241,7 @@ static void parse_field_member(Parser *parser, AstItem *item, AstDeclKind owner)
 
 static void require_actor(Parser *parser, bool is_in_actor) {
   if (is_in_actor) return;
-  diag_error(parser->diags, parser_span(parser), "`%s` belongs in an actor",
+  diag_error(parser->diags, DIAG_NOT_AN_ACTOR, parser_span(parser), "`%s` belongs in an actor",
              parser_peek(parser, 0)->name);
 }
 
@@ -330,7 +332,7 @@ static void parse_test(Parser *parser, AstItem *item) {
   parser_advance(parser);
   const AstExpr *title = parse_literal(parser);
   if (title->kind != AST_EXPR_STRING) {
-    parser_fail(parser, title->span, "a test's title cannot have holes");
+    parser_fail(parser, DIAG_MISPLACED_HOLE, title->span, "a test's title cannot have holes");
     return;
   }
   item->name = (AstName){names_intern_string(parser->names, title->string.bytes), title->span};
@@ -374,7 +376,8 @@ AstItem *parse_nested_item(Parser *parser) {
   AstItem *item = parse_item(parser);
   AstItemKind kind = item->kind;
   if (kind != AST_ITEM_FUNCTION && kind != AST_ITEM_CONST && kind != AST_ITEM_ERROR) {
-    Diag *diag = diag_error(parser->diags, item->span, "this cannot be declared inside a block");
+    Diag *diag = diag_error(parser->diags, DIAG_SYNTAX, item->span,
+                            "this cannot be declared inside a block");
     diag_hint(diag, "move it to the top level of the file");
     item->kind = AST_ITEM_ERROR;
   }

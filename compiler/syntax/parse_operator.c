@@ -103,7 +103,7 @@ static AstExpr *parse_tuple_field(Parser *parser, AstExpr *base) {
   expr->tuple_field.base = base;
   expr->tuple_field.index_span = span;
   if (length > MAX_POSITION_DIGITS || strspn(digits, "0123456789") != length) {
-    parser_fail(parser, span, "this is not a position in a tuple");
+    parser_fail(parser, DIAG_SYNTAX, span, "this is not a position in a tuple");
   } else {
     expr->tuple_field.index = (uint32_t)strtoul(digits, NULL, 10);
   }
@@ -114,7 +114,7 @@ static AstExpr *parse_member(Parser *parser, AstExpr *base) {
   parser_advance(parser);
   if (parser_at(parser, TOKEN_NUMBER)) return parse_tuple_field(parser, base);
   if (base->kind == AST_EXPR_INTEGER && !parser_continues_with(parser, TOKEN_NAME)) {
-    Diag *diag = parser_fail(parser, parser_span_from(parser, base->span),
+    Diag *diag = parser_fail(parser, DIAG_BAD_LITERAL, parser_span_from(parser, base->span),
                              "a float needs a digit after its point");
     diag_hint(diag, "add a `0`, as in `1.0`");
   }
@@ -209,7 +209,7 @@ static AstExpr *parse_range(Parser *parser, AstExpr *low) {
     range->range.high = parse_binary(parser, LEVEL_RANGE + 1);
   }
   if (level_ahead(parser) == LEVEL_RANGE) {
-    parser_fail(parser, parser_span(parser), "a range has only two ends");
+    parser_fail(parser, DIAG_SYNTAX, parser_span(parser), "a range has only two ends");
   }
   return parse_finish_expr(parser, range);
 }
@@ -232,7 +232,8 @@ static AstExpr *parse_infix(Parser *parser, AstExpr *left) {
   expr->binary.right = parse_right_operand(parser, infix.level);
   if (infix.level == LEVEL_COMPARE && level_ahead(parser) == LEVEL_COMPARE) {
     bool looks_generic = infix.op == AST_BINARY_LESS && parser_at(parser, TOKEN_GREATER);
-    Diag *diag = parser_fail(parser, parser_span(parser), "comparisons do not chain");
+    Diag *diag = parser_fail(parser, DIAG_CHAINED_COMPARISON, parser_span(parser),
+                             "comparisons do not chain");
     diag_hint(diag, looks_generic ? "type arguments go in square brackets, as in `Array[Int]`"
                                   : "join two comparisons with `&&`, as in `a < b && b < c`");
   }
@@ -256,8 +257,8 @@ AstExpr *parse_expr(Parser *parser) {
   bool is_infix = infixes[token->kind].level != LEVEL_NONE && !parse_starts_expr(token->kind);
   if (is_infix && token->starts_line && parser->at == parser->entry_start) {
     const char *spelling = token_spelling(token->kind);
-    Diag *diag =
-        parser_fail(parser, parser_span(parser), "a line cannot start with `%s`", spelling);
+    Diag *diag = parser_fail(parser, DIAG_LEADING_OPERATOR, parser_span(parser),
+                             "a line cannot start with `%s`", spelling);
     diag_hint(diag, "a newline ends the statement: move `%s` to the end of the line above",
               spelling);
   }

@@ -40,7 +40,8 @@ static AstExpr *parse_value(Parser *parser) {
   if (is_negative && !parser_at(parser, TOKEN_NUMBER)) parser_fail_expected(parser, "a number");
   AstExpr *literal = parse_literal(parser);
   if (literal->kind == AST_EXPR_INTERPOLATION) {
-    Diag *diag = parser_fail(parser, literal->span, "a string in a pattern cannot have holes");
+    Diag *diag = parser_fail(parser, DIAG_MISPLACED_HOLE, literal->span,
+                             "a string in a pattern cannot have holes");
     diag_hint(diag, "compare in a guard: `text if text == \"...\" =>`");
   }
   if (!is_negative) return literal;
@@ -61,7 +62,7 @@ static AstPattern *parse_range(Parser *parser, AstExpr *low) {
   } else if (pattern->range.is_inclusive) {
     parser_fail_expected(parser, "the end of the range");
   } else if (!low) {
-    Diag *diag = parser_fail(parser, dots, "`..` cannot stand here");
+    Diag *diag = parser_fail(parser, DIAG_SYNTAX, dots, "`..` cannot stand here");
     diag_hint(diag, "`_` matches any one value, and `[first, ..rest]` the rest of an array");
   }
   return finish_pattern(parser, pattern);
@@ -100,7 +101,8 @@ static bool at_rest(const Parser *parser) {
 
 static Span take_rest(Parser *parser, bool *has_rest) {
   Span dots = parser_advance(parser);
-  if (*has_rest) parser_fail(parser, dots, "`..` may stand only once in a pattern's list");
+  if (*has_rest)
+    parser_fail(parser, DIAG_SYNTAX, dots, "`..` may stand only once in a pattern's list");
   *has_rest = true;
   return dots;
 }

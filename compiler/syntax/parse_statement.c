@@ -151,7 +151,7 @@ static bool at_clause(const Parser *parser, AstClauseKind *kind) {
 
 static void check_clause_place(Parser *parser, AstClauseKind kind, AstName word, bool is_loop) {
   if (kind == AST_CLAUSE_DECREASES || is_loop == (kind == AST_CLAUSE_INVARIANT)) return;
-  Diag *diag = diag_error(parser->diags, word.span, "a %s has no `%s` clause",
+  Diag *diag = diag_error(parser->diags, DIAG_SYNTAX, word.span, "a %s has no `%s` clause",
                           is_loop ? "loop" : "function", word.text);
   diag_hint(diag, "use %s", is_loop ? "`invariant`" : "`requires` and `ensures`");
 }

@@ -41,7 +41,8 @@ AstType *parse_named_type(Parser *parser) {
   if (parser_continues_with(parser, TOKEN_OPEN_BRACKET)) {
     type->named.arguments = parse_type_arguments(parser);
   } else if (parser_continues_with(parser, TOKEN_LESS)) {
-    Diag *diag = parser_fail(parser, parser_span(parser), "a type cannot be followed by `<`");
+    Diag *diag = parser_fail(parser, DIAG_OTHER_LANGUAGE, parser_span(parser),
+                             "a type cannot be followed by `<`");
     diag_hint(diag, "type arguments go in square brackets, as in `Array[Int]`");
   }
   return finish_type(parser, type);

@@ -67,14 +67,14 @@ static bool is_knock_on(const Parser *parser) {
   return parser->entry_start < parser->resumed_at && parser->at <= parser->resumed_at + 1;
 }
 
-Diag *parser_fail(Parser *parser, Span span, const char *format, ...) {
+Diag *parser_fail(Parser *parser, DiagCode code, Span span, const char *format, ...) {
   bool is_muted = parser->is_stuck || parser->is_guessing || is_knock_on(parser);
   parser->is_stuck = true;
   va_list arguments;
   va_start(arguments, format);
   const char *message = is_muted ? "" : arena_format_list(parser->arena, format, arguments);
   va_end(arguments);
-  return diag_error(is_muted ? parser->muted : parser->diags, span, "%s", message);
+  return diag_error(is_muted ? parser->muted : parser->diags, code, span, "%s", message);
 }
 
 static const char *describe(const Parser *parser, const Token *token) {
@@ -89,20 +89,23 @@ static const char *describe(const Parser *parser, const Token *token) {
 Diag *parser_fail_expected(Parser *parser, const char *expected) {
   const Token *token = parser_peek(parser, 0);
   Span span = parser_span(parser);
-  if (parser->is_stuck || parser->is_guessing) return parser_fail(parser, span, "%s", expected);
+  if (parser->is_stuck || parser->is_guessing)
+    return parser_fail(parser, DIAG_SYNTAX, span, "%s", expected);
   bool is_cut_short = token->starts_line && parser->at > parser->entry_start;
   if (token->kind == TOKEN_ERROR) {
-    diag_hint(parser_fail(parser, span, "%s", token->problem->message), "%s", token->problem->hint);
-    return parser_fail(parser, span, "%s", expected); // muted, like the hints that the caller adds
+    diag_hint(parser_fail(parser, token->problem->code, span, "%s", token->problem->message), "%s",
+              token->problem->hint);
+    return parser_fail(parser, DIAG_SYNTAX, span, "%s",
+                       expected); // muted, like the hints that the caller adds
   }
   // What is missing belongs at the end of the line before.
   if (is_cut_short) span.start = span.end = previous_end(parser);
   const char *habit = parser_habit_hint(parser);
-  Diag *diag =
-      parser_fail(parser, span, "expected %s, found %s", expected, describe(parser, token));
+  Diag *diag = parser_fail(parser, habit ? DIAG_OTHER_LANGUAGE : DIAG_SYNTAX, span,
+                           "expected %s, found %s", expected, describe(parser, token));
   if (!habit) return diag;
   diag_hint(diag, "%s", habit);
-  return parser_fail(parser, span, "%s", expected);
+  return parser_fail(parser, DIAG_SYNTAX, span, "%s", expected);
 }
 
 void parser_expect(Parser *parser, TokenKind kind, const char *where) {
@@ -125,8 +128,8 @@ AstName parser_expect_name(Parser *parser, const char *expected) {
 
 static void give_up(Parser *parser, const char *message, int limit, const char *hint) {
   if (parser->is_stuck) return;
-  Diag *diag =
-      diag_error(parser->diags, parser_span(parser), "%s: the limit is %d", message, limit);
+  Diag *diag = diag_error(parser->diags, DIAG_LIMIT, parser_span(parser), "%s: the limit is %d",
+                          message, limit);
   diag_hint(diag, "%s", hint);
   parser->is_stuck = true;
   parser->has_given_up = true;

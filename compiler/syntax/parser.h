@@ -58,7 +58,7 @@ AstName parser_take_name(Parser *parser);
 // Errors
 
 // Each makes the parser stuck.
-Diag *parser_fail(Parser *parser, Span span, const char *format, ...) DIAG_FORMAT(3);
+Diag *parser_fail(Parser *parser, DiagCode code, Span span, const char *format, ...) DIAG_FORMAT(4);
 Diag *parser_fail_expected(Parser *parser, const char *expected);
 void parser_expect(Parser *parser, TokenKind kind, const char *where);
 AstName parser_expect_name(Parser *parser, const char *expected);

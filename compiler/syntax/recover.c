@@ -79,7 +79,8 @@ static void fail_run_on(Parser *parser, const char *noun) {
   TokenKind kind = parser_kind(parser);
   bool follows_name = token_at(parser, parser->at - 1)->kind == TOKEN_NAME;
   if (token_is_closer(kind)) {
-    parser_fail(parser, parser_span(parser), "this `%s` closes nothing", token_spelling(kind));
+    parser_fail(parser, DIAG_UNBALANCED_BRACKET, parser_span(parser), "this `%s` closes nothing",
+                token_spelling(kind));
     return;
   }
   Diag *diag = parser_fail_expected(parser, arena_format(parser->arena, "the end of the %s", noun));
@@ -91,7 +92,8 @@ static void fail_run_on(Parser *parser, const char *noun) {
 }
 
 static void report_surplus_brace(Parser *parser) {
-  Diag *diag = diag_error(parser->diags, parser_advance(parser), "this `}` closes nothing");
+  Diag *diag = diag_error(parser->diags, DIAG_UNBALANCED_BRACKET, parser_advance(parser),
+                          "this `}` closes nothing");
   diag_hint(diag, "remove it, or add the `{` that belongs to it");
   parser->lexed.unclosed_braces++;
 }
@@ -131,7 +133,8 @@ static void report_missing_brace(Parser *parser, const LineList *list) {
   parser->lexed.unclosed_braces--;
   // Recovery from an error inside may have skipped the brace.
   if (diag_error_count(parser->diags) > list->errors_before) return;
-  Diag *diag = diag_error(parser->diags, list->opener, "this `{` is never closed");
+  Diag *diag =
+      diag_error(parser->diags, DIAG_UNBALANCED_BRACKET, list->opener, "this `{` is never closed");
   Span last = parser_span_from(parser, list->opener);
   last.start = last.end;
   diag_label(diag, last, "a `}` seems to be missing after this");

@@ -5,6 +5,7 @@
 // so that the expressions in its holes are parsed like any other.
 #ifndef WITHY_SYNTAX_TOKEN_H
 #define WITHY_SYNTAX_TOKEN_H
+#include "base/diag_codes.h"
 #include "base/vec.h"
 #include <stdbool.h>
 
@@ -49,6 +50,7 @@ typedef enum {
 #undef TOKEN_ENUMERATOR
 
 typedef struct {
+  DiagCode code;
   const char *message, *hint;
 } TokenProblem;
 

@@ -104,7 +104,7 @@ class TextTest(ProofTest):
 
     def test_a_counterexample(self) -> None:
         ran = self.report(REFUTED, 1)
-        self.assertRegex(ran.stderr, r"\Aa.wy:4:3: error: refuted: .*\[share/division#1\]\n")
+        self.assertRegex(ran.stderr, r"\Aa.wy:4:3: error: refuted: .*\(share/division#1\) \[refuted\]\n")
         self.assertIn("4 |   100 / people\n", ran.stderr)
         self.assertIn("running `share` with people = 0 panics", ran.stderr)
         self.assertIn(" 1 refuted, 0 unproved, ", ran.stdout)

@@ -12,6 +12,7 @@ from pathlib import Path
 from harness import Failure, marks, process
 
 PANIC_STATUS = 101
+_CODE = r"(?m) \[[a-z0-9-]+\]$|^For more, run `withy explain .*"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def find(place: Path) -> list[Path]:
 def _errors_by_line(path: Path, stderr: str) -> dict[int, str]:
     reports: dict[int, str] = defaultdict(str)
     current = None
-    for text in marks.strip(stderr).splitlines():
+    # A code names the kind of mistake, so it would satisfy a mark that the message does not.
+    for text in re.sub(_CODE, "", marks.strip(stderr)).splitlines():
         if head := re.match(r"(.+?):(\d+):\d+: (error|warning): ", text):
             is_own_error = head[3] == "error" and Path(head[1]).name == path.name
             current = int(head[2]) if is_own_error else None

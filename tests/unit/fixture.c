@@ -24,7 +24,7 @@ const Source *fixture_source(Fixture *fixture, const char *text) {
 
 const char *fixture_take_report(Fixture *fixture) {
   Text report = {.arena = fixture->arena};
-  diag_render(fixture->diags, &report);
+  diag_render(fixture->diags, &palette_none, &report);
   fixture->diags = diag_list_new(fixture->arena);
   return text_string(&report);
 }

@@ -53,8 +53,8 @@ static void report_not_spawnable(Body *body, const Meaning *meaning, const AstTy
   if (meaning->kind == MEANING_VALUE && meaning->value->kind == EXPR_ERROR) return;
   if (meaning->kind == MEANING_TYPE && meaning->type->kind == TYPE_ERROR) return;
   const char *name = VEC_LAST(written->named.path).text;
-  Diag *diag =
-      diag_error(body->diags, written->span, "`spawn` needs an actor, and `%s` is not one", name);
+  Diag *diag = diag_error(body->diags, DIAG_NOT_AN_ACTOR, written->span,
+                          "`spawn` needs an actor, and `%s` is not one", name);
   if (meaning->kind != MEANING_TYPE) return;
   if (types_is_a(meaning->type, DECL_TRAIT)) {
     diag_hint(diag, "it is a trait; spawn an actor that implements it");
@@ -79,7 +79,8 @@ Expr *actors_check_spawn(Body *body, const AstExpr *written, Type *wanted) {
 Expr *actors_check_consume(Body *body, const AstExpr *written) {
   Expr *operand = expression_check(body, written->unary.operand, NULL);
   if (walk_is_actor_self(operand)) {
-    diag_hint(diag_error(body->diags, written->span, "an actor cannot consume `self`"),
+    diag_hint(diag_error(body->diags, DIAG_CANNOT_CONSUME, written->span,
+                         "an actor cannot consume `self`"),
               "remove `consume`: a reference to an actor is sendable");
     return operand;
   }
@@ -87,7 +88,8 @@ Expr *actors_check_consume(Body *body, const AstExpr *written) {
     return nodes_around(body, EXPR_CONSUME, written->span, operand->type, operand);
   }
   if (operand->type->kind == TYPE_ERROR) return operand;
-  Diag *diag = diag_error(body->diags, written->span, "only a whole variable can be consumed");
+  Diag *diag = diag_error(body->diags, DIAG_CANNOT_CONSUME, written->span,
+                          "only a whole variable can be consumed");
   diag_hint(diag, walk_place_base(operand)
                       ? "put this part in a variable of its own, and consume that"
                       : "remove `consume`: no variable holds this value");
@@ -100,8 +102,8 @@ Expr *actors_check_recover(Body *body, const AstExpr *written, Type *wanted) {
 }
 
 static void report_not_promise(Body *body, const Expr *operand, Type *type) {
-  Diag *diag = diag_error(body->diags, operand->span, "`await` needs a `Promise`, not %s",
-                          types_describe(body->arena, type));
+  Diag *diag = diag_error(body->diags, DIAG_TYPE_MISMATCH, operand->span,
+                          "`await` needs a `Promise`, not %s", types_describe(body->arena, type));
   if (operand->kind == EXPR_SEND) {
     diag_hint(diag, "`%s` does not reply; give it a result, or remove `await`",
               operand->call.callee.function->name);

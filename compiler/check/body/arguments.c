@@ -32,16 +32,17 @@ static void report_count(const Pairing *pairing, Span span) {
     most += !slot->is_closed;
     has_default |= slot->has_default && !slot->is_closed;
   }
-  Diag *diag = diag_error(pairing->body->diags, span, "%s takes %s%u argument%s, not %u",
-                          pairing->shape->title, has_default ? "at most " : "", most,
-                          checker_plural(most), pairing->written->count);
+  Diag *diag =
+      diag_error(pairing->body->diags, DIAG_ARGUMENTS, span, "%s takes %s%u argument%s, not %u",
+                 pairing->shape->title, has_default ? "at most " : "", most, checker_plural(most),
+                 pairing->written->count);
   label_declaration(pairing, diag, span);
 }
 
 static void report_unknown_name(const Pairing *pairing, AstName name) {
   const ArgumentShape *shape = pairing->shape;
-  Diag *diag = diag_error(pairing->body->diags, name.span, "%s has no %s `%s`", shape->title,
-                          shape->noun, name.text);
+  Diag *diag = diag_error(pairing->body->diags, DIAG_ARGUMENTS, name.span, "%s has no %s `%s`",
+                          shape->title, shape->noun, name.text);
   label_declaration(pairing, diag, name.span);
   if (!suggest_is_worthwhile(pairing->body->diags)) return;
   Suggestion suggestion = suggest_start(name.text);
@@ -60,7 +61,8 @@ static bool find_named(const Pairing *pairing, AstName name, uint32_t *position)
     if (slot->name != name.text || slot->is_closed) continue;
     const AstArgument *first = pairing->fillers[*position];
     if (!first) return true;
-    Diag *diag = diag_error(pairing->body->diags, name.span, "`%s` is given twice", name.text);
+    Diag *diag = diag_error(pairing->body->diags, DIAG_ARGUMENTS, name.span, "`%s` is given twice",
+                            name.text);
     diag_label(diag, first->value->span, "first given here");
     return false;
   }
@@ -100,8 +102,9 @@ static bool check_complete(const Pairing *pairing, Span call) {
     if (missing++ == MOST_LISTED) text_add(&names, ", ...");
   }
   if (missing == 0) return true;
-  Diag *diag = diag_error(pairing->body->diags, call, "%s needs a value for the %s%s %s",
-                          shape->title, shape->noun, checker_plural(missing), text_string(&names));
+  Diag *diag =
+      diag_error(pairing->body->diags, DIAG_ARGUMENTS, call, "%s needs a value for the %s%s %s",
+                 shape->title, shape->noun, checker_plural(missing), text_string(&names));
   label_declaration(pairing, diag, call);
   return false;
 }
@@ -130,7 +133,7 @@ static void anticipate_items(Body *body, const AstExpr *written, Type *wanted) {
 static Expr *check_one(Body *body, const ArgumentShape *shape, const ArgumentSlot *slot,
                        const AstExpr *written) {
   if (is_lent(written) != slot->is_inout) {
-    Diag *diag = diag_error(body->diags, written->span, "%s is %s`inout`",
+    Diag *diag = diag_error(body->diags, DIAG_LENDING_MISMATCH, written->span, "%s is %s`inout`",
                             describe(body, shape, slot), slot->is_inout ? "" : "not ");
     diag_hint(diag, slot->is_inout ? "lend a variable with `&`, to show that the call may change it"
                                    : "remove the `&`");

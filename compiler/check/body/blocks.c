@@ -60,7 +60,8 @@ static Expr *check_otherwise(Body *body, const AstExpr *written) {
   uint32_t earlier_errors = diag_error_count(body->diags);
   Expr *otherwise = expression_check_statement(body, written);
   if (!nodes_diverges(otherwise) && diag_error_count(body->diags) == earlier_errors) {
-    Diag *diag = diag_error(body->diags, written->span, "the `else` of a `let` must not finish");
+    Diag *diag = diag_error(body->diags, DIAG_LET_ELSE_FINISHES, written->span,
+                            "the `else` of a `let` must not finish");
     diag_hint(diag, "end it with `return`, `break`, `continue` or `panic(...)`");
   }
   return otherwise;
@@ -208,7 +209,8 @@ static Expr *check_has_no_value(Body *body, Expr *block, Type *wanted) {
   if (!wanted || infer_unify(&body->inference, body->checker->unit, wanted)) return block;
   Span span = block->span;
   if (block->block.statements.count > 0) span = VEC_LAST(block->block.statements)->span;
-  Diag *diag = diag_error(body->diags, span, "expected %s, but the block ends here with no value",
+  Diag *diag = diag_error(body->diags, DIAG_MISSING_VALUE, span,
+                          "expected %s, but the block ends here with no value",
                           types_describe(body->arena, wanted));
   bool is_fallible = types_is(wanted, body->known->result) &&
                      types_is_unit(body_current(body, wanted->arguments.items[0]));

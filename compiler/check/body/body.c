@@ -84,7 +84,8 @@ Type *body_known_type(Body *body, Expr *expr) {
     expr->type = type;
     return type;
   }
-  Diag *diag = diag_error(body->diags, expr->span, "the type of this value must be known here");
+  Diag *diag = diag_error(body->diags, DIAG_TYPE_UNKNOWN, expr->span,
+                          "the type of this value must be known here");
   if (expr->kind == EXPR_LOCAL) {
     diag_label(diag, expr->local->span, "declared with no type");
     diag_hint(diag, "write its type where it is declared: `%s: Type`", expr->local->name);

@@ -83,7 +83,8 @@ Expr *branches_check_if(Body *body, const AstExpr *written, Type *wanted) {
   check_any_if(body, written, body->checker->error);
   if (known->kind == TYPE_ERROR) return nodes_error(body, written->span);
   Span head = span_join(written->span, written->branch.condition.value->span);
-  Diag *diag = diag_error(body->diags, head, "expected %s, but an `if` with no `else` has no value",
+  Diag *diag = diag_error(body->diags, DIAG_MISSING_VALUE, head,
+                          "expected %s, but an `if` with no `else` has no value",
                           types_describe(body->arena, known));
   diag_hint(diag, "add an `else`, or a value after the `if`");
   return nodes_error(body, written->span);

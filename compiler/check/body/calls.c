@@ -73,8 +73,8 @@ static Type *guess_function(Body *body, const AstArgumentVec *arguments) {
 }
 
 static void report_not_callable(Body *body, const Expr *value, Type *type) {
-  Diag *diag = diag_error(body->diags, value->span, "this is %s, which cannot be called",
-                          types_describe(body->arena, type));
+  Diag *diag = diag_error(body->diags, DIAG_NOT_CALLABLE, value->span,
+                          "this is %s, which cannot be called", types_describe(body->arena, type));
   if (value->kind == EXPR_LOCAL) {
     diag_label(diag, value->local->span, "`%s` is this variable", value->local->name);
   } else if (value->kind == EXPR_FIELD || value->kind == EXPR_CONSTANT) {
@@ -118,7 +118,7 @@ Expr *calls_apply(Body *body, const Meaning *callee, const AstArgumentVec *argum
 static Expr *check_fork(Body *body, const AstExpr *written, Type *wanted) {
   const AstArgumentVec *branches = &written->call.arguments;
   if (branches->count < 2) {
-    diag_error(body->diags, written->span, "`fork` needs two or more branches");
+    diag_error(body->diags, DIAG_BAD_FORK, written->span, "`fork` needs two or more branches");
     return arguments_abandon(body, branches, written->span);
   }
   TypeVec types = collections_item_types(body, branches->count, wanted);
@@ -126,7 +126,7 @@ static Expr *check_fork(Body *body, const AstExpr *written, Type *wanted) {
   VEC_EACH (i, *branches) {
     const AstArgument *branch = &branches->items[i];
     if (branch->name.text) {
-      diag_error(body->diags, branch->name.span, "a branch of `fork` has no name");
+      diag_error(body->diags, DIAG_BAD_FORK, branch->name.span, "a branch of `fork` has no name");
     }
     VEC_PUSH(body->arena, &fork->items, expression_check(body, branch->value, types.items[i]));
   }

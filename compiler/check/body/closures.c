@@ -9,7 +9,7 @@ static Type *find_model(Body *body, const AstExpr *written, Type **wanted) {
   uint32_t count = written->closure.parameters.count;
   uint32_t needed = (*wanted)->arguments.count;
   if (count == needed) return *wanted;
-  Diag *diag = diag_error(body->diags, written->span,
+  Diag *diag = diag_error(body->diags, DIAG_TYPE_MISMATCH, written->span,
                           "this closure takes %u parameter%s, but `%s` is expected", count,
                           checker_plural(count), types_show(body->arena, *wanted));
   if (needed == 1 && body_current(body, (*wanted)->arguments.items[0])->kind == TYPE_TUPLE) {

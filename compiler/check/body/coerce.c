@@ -61,12 +61,13 @@ static void report_mismatch(Body *body, Span span, Type *found, Type *wanted) {
   if (inference->is_exhausted) {
     infer_report_huge_type(inference, span);
   } else if (infer_is_open(found, VARIABLE_ANY) || infer_is_open(wanted, VARIABLE_ANY)) {
-    diag_hint(diag_error(body->diags, span, "the type of this value would have to contain itself"),
+    diag_hint(diag_error(body->diags, DIAG_INFINITE_TYPE, span,
+                         "the type of this value would have to contain itself"),
               "a recursive type needs a `struct` or an `enum`");
   } else {
     Diag *diag =
-        diag_error(body->diags, span, "expected %s, found %s", types_describe(body->arena, wanted),
-                   types_describe(body->arena, found));
+        diag_error(body->diags, DIAG_TYPE_MISMATCH, span, "expected %s, found %s",
+                   types_describe(body->arena, wanted), types_describe(body->arena, found));
     const char *fix = suggest_fix(body, found, wanted);
     if (fix) diag_hint(diag, "%s", fix);
   }
@@ -118,8 +119,9 @@ static Expr *change_purity(Body *body, Expr *expr, Type *found, Type *wanted) {
     expr->type = changed;
     return expr;
   }
-  Diag *diag = diag_error(body->diags, expr->span, "expected `%s`, found a `fn` that may be impure",
-                          types_show(body->arena, wanted));
+  Diag *diag =
+      diag_error(body->diags, DIAG_IMPURE, expr->span,
+                 "expected `%s`, found a `fn` that may be impure", types_show(body->arena, wanted));
   diag_hint(diag, "write `pure fn` in the type where this value is declared");
   return nodes_error(body, expr->span);
 }

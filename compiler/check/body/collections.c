@@ -37,7 +37,8 @@ Expr *collections_check_range(Body *body, const AstExpr *written, Type *wanted) 
   const KnownDecls *known = body->known;
   const AstExpr *high = written->range.high;
   if (!written->range.low) {
-    Diag *diag = diag_error(body->diags, written->span, "this range needs a start");
+    Diag *diag =
+        diag_error(body->diags, DIAG_NOT_ITERABLE, written->span, "this range needs a start");
     diag_hint(diag, "only a slice or a pattern may leave it out; write `0..end`");
     expression_check_orphan(body, high);
     return nodes_error(body, written->span);

@@ -31,8 +31,8 @@ static void complete_conversion(Body *body, void *node) {
   if (from->has_error || from->kind == TYPE_NEVER) return;
   if (!can_convert(body, from, expr->type)) {
     const char *target = types_show(body->arena, expr->type);
-    Diag *diag = diag_error(body->diags, expr->span, "cannot convert %s to `%s`",
-                            types_describe(body->arena, from), target);
+    Diag *diag = diag_error(body->diags, DIAG_BAD_CONVERSION, expr->span,
+                            "cannot convert %s to `%s`", types_describe(body->arena, from), target);
     if (types_is(from, body->known->string) && is_number(body, expr->type)) {
       diag_hint(diag, "read a number from text with `%s.parse(text)`", target);
     } else if (types_is_a(from, DECL_ENUM)) {
@@ -63,7 +63,7 @@ static bool is_wide_literal(const AstArgumentVec *arguments) {
 
 static Expr *check_conversion(Body *body, Type *type, const AstArgumentVec *arguments, Span span) {
   if (!is_one_value(arguments)) {
-    diag_error(body->diags, span, "`%s(...)` converts exactly one value",
+    diag_error(body->diags, DIAG_BAD_CONVERSION, span, "`%s(...)` converts exactly one value",
                types_show(body->arena, type));
     return arguments_abandon(body, arguments, span);
   }
@@ -134,7 +134,8 @@ Expr *construction_check_fields(Body *body, const Meaning *callee, Type *type,
 
 static void report_no_constructor(Body *body, const Meaning *meaning, Type *type) {
   const char *name = meaning->name.text;
-  Diag *diag = diag_error(body->diags, meaning->span, "`%s` has no constructor", name);
+  Diag *diag =
+      diag_error(body->diags, DIAG_NOT_CALLABLE, meaning->span, "`%s` has no constructor", name);
   if (types_is_a(type, DECL_ENUM) && type->decl->variants.count > 0) {
     diag_hint(diag, "name a variant, as in `%s.%s`", name, type->decl->variants.items[0].name);
   } else if (types_is_a(type, DECL_TRAIT)) {
@@ -229,7 +230,7 @@ Expr *construction_as_value(Body *body, const Meaning *meaning, Type *wanted) {
   if (wanted && wanted->kind == TYPE_ERROR) return nodes_error(body, meaning->span);
   const char *name = meaning->name.text;
   Diag *diag =
-      diag_error(body->diags, meaning->span,
+      diag_error(body->diags, DIAG_WRONG_KIND_OF_NAME, meaning->span,
                  is_variant ? "`%s` needs its fields" : "`%s` is a type, not a value", name);
   if (has_fields) diag_hint(diag, "make a value with `%s(...)`", name);
   return nodes_error(body, meaning->span);

@@ -60,12 +60,14 @@ Expr *contracts_check_quantifier(Body *body, const AstExpr *written) {
 Expr *contracts_check_old(Body *body, const AstExpr *written) {
   const AstArgumentVec *arguments = &written->call.arguments;
   if (!body->is_in_contract) {
-    diag_hint(diag_error(body->diags, written->span, "`old` has a meaning only in a contract"),
+    diag_hint(diag_error(body->diags, DIAG_MISPLACED_CONTRACT, written->span,
+                         "`old` has a meaning only in a contract"),
               "keep the earlier value in a `let`");
     return arguments_abandon(body, arguments, written->span);
   }
   if (arguments->count != 1 || arguments->items[0].name.text) {
-    diag_error(body->diags, written->span, "`old` takes exactly one expression");
+    diag_error(body->diags, DIAG_MISPLACED_CONTRACT, written->span,
+               "`old` takes exactly one expression");
     return arguments_abandon(body, arguments, written->span);
   }
   Expr *operand = expression_infer(body, arguments->items[0].value);

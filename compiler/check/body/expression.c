@@ -10,7 +10,7 @@ static Expr *check_unary(Body *body, const AstExpr *written, Type *wanted) {
     return operators_check_unary(body, written);
   case AST_UNARY_LEND:
     diag_hint(
-        diag_error(body->diags, written->span,
+        diag_error(body->diags, DIAG_LENDING_MISMATCH, written->span,
                    "`&` can only lend a place to an `inout` parameter, a `for` loop or a pattern"),
         "remove the `&`: there are no references, and passing a value costs no copy");
     expression_check_orphan(body, written->unary.operand);

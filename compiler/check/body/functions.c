@@ -34,8 +34,9 @@ static Expr *check_resultless(Body *body, const AstExpr *written) {
   }
   const Function *function = body->function;
   const Expr *value = block->block.value ? block->block.value : block;
-  Diag *diag = diag_error(body->diags, value->span, "`%s` returns nothing, but ends with %s",
-                          function->name, types_describe(body->arena, block->type));
+  Diag *diag = diag_error(body->diags, DIAG_TYPE_MISMATCH, value->span,
+                          "`%s` returns nothing, but ends with %s", function->name,
+                          types_describe(body->arena, block->type));
   if (!function->is_test && function != body->checker->program->main) {
     diag_hint(diag, "add `-> %s` to its signature", types_show(body->arena, block->type));
   }
@@ -127,7 +128,7 @@ Type *functions_constant_type(Checker *checker, Function *constant, Span use) {
     functions_check(checker, constant);
     return constant->result;
   }
-  Diag *diag = diag_error(checker->diags, use,
+  Diag *diag = diag_error(checker->diags, is_circular ? DIAG_CIRCULAR_DEFINITION : DIAG_LIMIT, use,
                           is_circular ? "the constant `%s` is defined in terms of itself"
                                       : "the type of `%s` takes too many steps to work out",
                           constant->name);

@@ -97,7 +97,8 @@ static Expr *index_sequence(Body *body, const AstExpr *written, Expr *base) {
     return new_index(body, written->span, base, as_position(body, key),
                      base->type->arguments.items[0]);
   }
-  Diag *diag = diag_error(body->diags, written->span, "a `String` can be sliced, but not indexed");
+  Diag *diag = diag_error(body->diags, DIAG_NOT_INDEXABLE, written->span,
+                          "a `String` can be sliced, but not indexed");
   diag_hint(diag, "use `text.chars().nth(i)`, `text.as_bytes()[i]` or `text[start..end]`");
   return nodes_error(body, written->span);
 }
@@ -146,7 +147,8 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
   Type *type = body_known_type(body, base);
   if (type->kind == TYPE_ERROR) return give_up(body, written);
   if (!written->bracket.index) {
-    Diag *diag = diag_error(body->diags, written->span, "an index is one expression");
+    Diag *diag =
+        diag_error(body->diags, DIAG_NOT_INDEXABLE, written->span, "an index is one expression");
     diag_hint(diag, "write `grid[row][column]`, or `table[(a, b)]` for a key that is a tuple");
     return nodes_error(body, written->span);
   }
@@ -154,7 +156,7 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
     return index_map(body, written, base);
   }
   if (written->bracket.default_value) {
-    diag_error(body->diags, written->bracket.default_value->span,
+    diag_error(body->diags, DIAG_NOT_INDEXABLE, written->bracket.default_value->span,
                "`default:` is for a `Map` or a `SortedMap`, and this is %s",
                types_describe(body->arena, type));
     return give_up(body, written);
@@ -164,7 +166,7 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
   }
   if (types_is(type, known->weak_map)) return index_weak_map(body, written, base);
   if (type->kind != TYPE_TUPLE) return index_by_trait(body, written, base);
-  diag_hint(diag_error(body->diags, written->span, "a tuple cannot be indexed"),
+  diag_hint(diag_error(body->diags, DIAG_NOT_INDEXABLE, written->span, "a tuple cannot be indexed"),
             "its parts are `.0`, `.1` and so on");
   return give_up(body, written);
 }

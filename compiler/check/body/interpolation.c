@@ -29,8 +29,8 @@ static void check_style(Body *body, const Expr *format, Type *type) {
   if (strchr("eE", style) && !is_whole && !infer_is_float(&body->inference, type))
     needed = "a number";
   if (!needed || type->has_error) return;
-  diag_error(body->diags, format->span, "the format `%c` needs %s, not `%s`", style, needed,
-             types_show(body->arena, type));
+  diag_error(body->diags, DIAG_BAD_FORMAT, format->span, "the format `%c` needs %s, not `%s`",
+             style, needed, types_show(body->arena, type));
 }
 
 static void choose_formatter(Body *body, void *node) {

@@ -9,7 +9,7 @@ static const char *describe_home(const Body *body) {
 // What the function returns. It is an error where there is no function, as in a constant.
 static Type *find_result(Body *body, Span span, const char *word) {
   if (body->targets.result) return body_current(body, body->targets.result);
-  diag_error(body->diags, span, "`%s` has no function to leave here", word);
+  diag_error(body->diags, DIAG_MISPLACED_JUMP, span, "`%s` has no function to leave here", word);
   return body->checker->error;
 }
 
@@ -17,8 +17,9 @@ Expr *jumps_check_return(Body *body, const AstExpr *written) {
   Type *result = find_result(body, written->span, "return");
   Expr *value = written->operand ? expression_check(body, written->operand, result) : NULL;
   if (!value && !infer_unify(&body->inference, body->checker->unit, result)) {
-    diag_error(body->diags, written->span, "%s returns %s, so `return` needs a value",
-               describe_home(body), types_describe(body->arena, result));
+    diag_error(body->diags, DIAG_MISSING_VALUE, written->span,
+               "%s returns %s, so `return` needs a value", describe_home(body),
+               types_describe(body->arena, result));
   }
   return nodes_around(body, EXPR_RETURN, written->span, body->checker->never, value);
 }
@@ -30,8 +31,8 @@ Expr *jumps_check_loop_exit(Body *body, const AstExpr *written) {
     ExprKind kind = is_break ? EXPR_BREAK : EXPR_CONTINUE;
     return nodes_new(body, kind, written->span, body->checker->never);
   }
-  Diag *diag = diag_error(body->diags, written->span, "`%s` is not inside a loop",
-                          is_break ? "break" : "continue");
+  Diag *diag = diag_error(body->diags, DIAG_MISPLACED_JUMP, written->span,
+                          "`%s` is not inside a loop", is_break ? "break" : "continue");
   if (body->targets.is_closure) {
     diag_hint(diag, "a closure cannot steer a loop around it; `return` leaves the closure");
   }
@@ -43,9 +44,9 @@ Expr *jumps_check_loop_exit(Body *body, const AstExpr *written) {
 static void report_wrong_result(Body *body, Span mark, const Type *subject, Type *result) {
   const KnownDecls *known = body->known;
   bool is_option = types_is(subject, known->option);
-  Diag *diag = diag_error(body->diags, mark, "`?` would return %s, but %s returns %s",
-                          is_option ? "`None`" : "an `Err`", describe_home(body),
-                          types_describe(body->arena, result));
+  Diag *diag = diag_error(
+      body->diags, DIAG_CANNOT_PROPAGATE, mark, "`?` would return %s, but %s returns %s",
+      is_option ? "`None`" : "an `Err`", describe_home(body), types_describe(body->arena, result));
   if (types_is(result, known->result)) {
     diag_hint(diag, "say what the error is: `.ok_or(error)?`");
   } else if (types_is(result, known->option)) {
@@ -78,7 +79,8 @@ static Expr *convert_error(Body *body, Expr *cause, Type *wanted) {
   }
   if (types_is_a(wanted, DECL_TRAIT)) return coerce_to(body, cause, wanted);
   if (infer_unify(&body->inference, found, wanted)) return cause;
-  Diag *diag = diag_error(body->diags, cause->span, "`?` cannot turn the error %s into %s",
+  Diag *diag = diag_error(body->diags, DIAG_CANNOT_PROPAGATE, cause->span,
+                          "`?` cannot turn the error %s into %s",
                           types_describe(body->arena, found), types_describe(body->arena, wanted));
   diag_hint(diag, "convert it with `.map_err(...)`, or return `Error`, which takes any of them");
   return nodes_error(body, cause->span);
@@ -114,7 +116,8 @@ Expr *jumps_check_try(Body *body, const AstExpr *written) {
   Type *type = body_known_type(body, subject);
   if (type->kind == TYPE_NEVER || type->kind == TYPE_ERROR) return subject;
   if (!types_is(type, body->known->option) && !types_is(type, body->known->result)) {
-    Diag *diag = diag_error(body->diags, mark, "`?` needs an `Option` or a `Result`, not %s",
+    Diag *diag = diag_error(body->diags, DIAG_CANNOT_PROPAGATE, mark,
+                            "`?` needs an `Option` or a `Result`, not %s",
                             types_describe(body->arena, type));
     diag_hint(diag, "this cannot fail, so remove the `?`");
     return nodes_error(body, written->span);

@@ -34,7 +34,7 @@ static Diag *report_misfit(Body *body, Expr *literal, Type *type) {
   uint32_t length = span.end - span.start;
   literal->kind = EXPR_ERROR;
   literal->type = body->checker->error;
-  return diag_error(body->diags, span, "`%.*s%s` does not fit in `%s`",
+  return diag_error(body->diags, DIAG_NUMBER_TOO_LARGE, span, "`%.*s%s` does not fit in `%s`",
                     (int)(length < LONGEST_SHOWN ? length : LONGEST_SHOWN),
                     span.source->text + span.start, length > LONGEST_SHOWN ? "..." : "",
                     types_show(body->arena, type));

@@ -33,7 +33,8 @@ static bool report_outer_local(Body *body, AstName name) {
     const NameBinding *binding = table_get_pointer(&outer->bindings, name.text);
     if (!binding) continue;
     bool is_constant = body->function->kind == FUNCTION_CONSTANT;
-    Diag *diag = diag_error(body->diags, name.span, "a %s cannot use the variable `%s` around it",
+    Diag *diag = diag_error(body->diags, DIAG_NESTED_CAPTURE, name.span,
+                            "a %s cannot use the variable `%s` around it",
                             is_constant ? "constant" : "nested function", name.text);
     diag_label(diag, binding->local->span, "declared here");
     diag_hint(diag, is_constant ? "use `let`" : "pass it as an argument, or use a closure");
@@ -94,7 +95,8 @@ static void report_unknown(Body *body, AstName name, const Type *wanted) {
   if (body->scope.module->has_lost_import && checker_is_capitalised(name.text)) return;
   if (report_outer_local(body, name)) return;
   if (annotation_report_outer_parameter(checker, &body->scope, name)) return;
-  Diag *diag = diag_error(body->diags, name.span, "nothing is named `%s` here", name.text);
+  Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_NAME, name.span, "nothing is named `%s` here",
+                          name.text);
   if (hint_at_member(body, name.text, diag) || symbols_hint_import(checker, name.text, diag))
     return;
   const char *advice = advice_for(name.text);
@@ -150,8 +152,9 @@ static Meaning choose_variant(Body *body, const VariantName *first, AstName name
   }
   if (!usage.wanted || usage.wanted->kind != TYPE_ERROR) {
     const char *other = first->next->decl->name;
-    Diag *diag = diag_error(body->diags, name.span, "`%s` is a variant of both `%s` and `%s`",
-                            name.text, other, first->decl->name);
+    Diag *diag =
+        diag_error(body->diags, DIAG_AMBIGUOUS_NAME, name.span,
+                   "`%s` is a variant of both `%s` and `%s`", name.text, other, first->decl->name);
     diag_hint(diag, "say which, as in `%s.%s`", other, name.text);
   }
   return meaning_of_value(nodes_error(body, name.span));

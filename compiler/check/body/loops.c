@@ -53,7 +53,7 @@ static Expr *call_method(Body *body, Expr *receiver, const char *name) {
 static void report_not_iterable(Body *body, const Expr *source) {
   Type *type = body_current(body, source->type);
   if (type->has_error || (type->kind == TYPE_NAMED && type->decl->info->has_unknown_trait)) return;
-  Diag *diag = diag_error(body->diags, source->span, "cannot loop over %s",
+  Diag *diag = diag_error(body->diags, DIAG_NOT_ITERABLE, source->span, "cannot loop over %s",
                           types_describe(body->arena, type));
   if (types_is(type, body->known->string)) {
     diag_hint(diag, "choose `.chars()`, `.bytes()` or `.lines()`");
@@ -110,8 +110,9 @@ static Expr *check_for_inout(Body *body, const AstExpr *written) {
   Type *type = body_known_type(body, array);
   bool is_array = types_is(type, body->known->array);
   if (!is_array && type->kind != TYPE_ERROR) {
-    Diag *diag = diag_error(body->diags, array->span, "`for ... in &` needs an array, not %s",
-                            types_describe(body->arena, type));
+    Diag *diag =
+        diag_error(body->diags, DIAG_NOT_ITERABLE, array->span,
+                   "`for ... in &` needs an array, not %s", types_describe(body->arena, type));
     diag_hint(diag, "remove the `&` if the loop only reads");
   }
   loop->loop.subject = is_array ? array : nodes_error(body, array->span);

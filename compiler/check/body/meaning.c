@@ -58,8 +58,8 @@ static void give_to_function(Body *body, const Meaning *meaning, TypeVec given, 
   uint32_t first = function->info->owner_parameter_count;
   uint32_t arity = function->type_parameter_count - first;
   if (given.count != arity) {
-    diag_error(body->diags, span, "`%s` takes %u type argument%s, not %u", function->name, arity,
-               checker_plural(arity), given.count);
+    diag_error(body->diags, DIAG_TYPE_ARGUMENTS, span, "`%s` takes %u type argument%s, not %u",
+               function->name, arity, checker_plural(arity), given.count);
   }
   for (uint32_t i = 0; i < arity; i++) {
     Type *argument = given.count == arity ? given.items[i] : body->checker->error;
@@ -69,8 +69,9 @@ static void give_to_function(Body *body, const Meaning *meaning, TypeVec given, 
 
 static Meaning apply_types(Body *body, Meaning base, const AstExpr *written) {
   if (written->bracket.types.count == 0) {
-    diag_error(body->diags, written->span, "`%s` is a %s, so only types may follow it in brackets",
-               base.name.text, base.kind == MEANING_FUNCTION ? "function" : "type");
+    diag_error(body->diags, DIAG_WRONG_KIND_OF_NAME, written->span,
+               "`%s` is a %s, so only types may follow it in brackets", base.name.text,
+               base.kind == MEANING_FUNCTION ? "function" : "type");
     return meaning_of_value(nodes_error(body, written->span));
   }
   TypeVec given = {0};
@@ -87,8 +88,8 @@ static Meaning apply_types(Body *body, Meaning base, const AstExpr *written) {
     base.type = type;
     if (type->kind != TYPE_ERROR) return base;
   } else {
-    Diag *diag =
-        diag_error(body->diags, written->span, "`%s` takes no type arguments", base.name.text);
+    Diag *diag = diag_error(body->diags, DIAG_TYPE_ARGUMENTS, written->span,
+                            "`%s` takes no type arguments", base.name.text);
     if (base.kind == MEANING_VARIANT && base.type->arguments.count > 0) {
       diag_hint(diag, "give them to its enum: `%s[...].%s`", base.type->decl->name, base.name.text);
     }
@@ -141,7 +142,8 @@ static Expr *function_as_value(Body *body, const Meaning *meaning) {
     if (is_expressible) shape.inouts |= UINT64_C(1) << i;
   }
   if (!is_expressible) {
-    diag_error(body->diags, meaning->span, "`%s` can only be called", function->name);
+    diag_error(body->diags, DIAG_CALL_ONLY, meaning->span, "`%s` can only be called",
+               function->name);
     return nodes_error(body, meaning->span);
   }
   TypeVec list = meaning->type_arguments;
@@ -159,11 +161,13 @@ Expr *meaning_to_value(Body *body, const Meaning *meaning, Type *wanted) {
   case MEANING_VARIANT:
   case MEANING_TYPE: return construction_as_value(body, meaning, wanted);
   case MEANING_MODULE:
-    diag_error(body->diags, meaning->span, "`%s` is a module, not a value", name);
+    diag_error(body->diags, DIAG_WRONG_KIND_OF_NAME, meaning->span, "`%s` is a module, not a value",
+               name);
     break;
   case MEANING_FUNCTION:
     if (!meaning->value) return function_as_value(body, meaning);
-    diag_hint(diag_error(body->diags, meaning->name.span, "`%s` is a method, not a field", name),
+    diag_hint(diag_error(body->diags, DIAG_WRONG_KIND_OF_NAME, meaning->name.span,
+                         "`%s` is a method, not a field", name),
               "call it: `%s(%s)`", name, meaning->function->parameters.count > 1 ? "..." : "");
     break;
   }

@@ -117,7 +117,7 @@ static bool hint_at_payload(const Type *type, const char *name, Diag *diag) {
 void missing_report_on_value(Body *body, Type *type, AstName name, bool is_called) {
   if (is_uncertain(type)) return;
   const char *text = name.text;
-  Diag *diag = diag_error(body->diags, name.span, "%s has no %s `%s`",
+  Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_MEMBER, name.span, "%s has no %s `%s`",
                           types_describe(body->arena, type), is_called ? "method" : "field", text);
   const Function *member = find(body, type, text);
   if (member && !member->has_self) {
@@ -136,7 +136,7 @@ void missing_report_on_type(Body *body, Type *type, AstName name) {
   if (is_uncertain(type)) return;
   bool is_variant = types_is_a(type, DECL_ENUM) && checker_is_capitalised(name.text);
   const char *shown = type->kind == TYPE_NAMED ? type->decl->name : types_show(body->arena, type);
-  Diag *diag = diag_error(body->diags, name.span, "`%s` has no %s `%s`", shown,
+  Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_MEMBER, name.span, "`%s` has no %s `%s`", shown,
                           is_variant ? "variant" : "member", name.text);
   if (strcmp(name.text, "new") == 0 && !types_is_a(type, DECL_ENUM)) {
     diag_hint(diag, "a type's name is its constructor: `%s(...)`", shown);

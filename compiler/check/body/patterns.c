@@ -39,7 +39,8 @@ static bool fits(Body *body, Span span, Type *type, Type *shape, const char *wha
     infer_report_huge_type(&body->inference, span);
     return false;
   }
-  Diag *diag = diag_error(body->diags, span, "this pattern is for %s, but the value is %s", what,
+  Diag *diag = diag_error(body->diags, DIAG_TYPE_MISMATCH, span,
+                          "this pattern is for %s, but the value is %s", what,
                           types_describe(body->arena, type));
   if (types_is(type, body->known->option) && shape->decl != body->known->result) {
     diag_hint(diag, "look inside it with `Some(...)`");
@@ -67,14 +68,15 @@ static Pattern *bind(Binding *binding, AstName name, bool is_var, Type *type) {
     table_put_pointer(body->arena, &binding->locals, name.text, local);
     binding->newest = local;
   } else if (table_get_pointer(&binding->is_bound, local)) {
-    Diag *diag =
-        diag_error(body->diags, name.span, "`%s` is bound twice in one pattern", name.text);
+    Diag *diag = diag_error(body->diags, DIAG_DEFINED_TWICE, name.span,
+                            "`%s` is bound twice in one pattern", name.text);
     diag_label(diag, local->span, "first bound here");
     diag_hint(diag, "use two names, and compare them in a guard");
   } else if (!infer_unify(&body->inference, local->type, type)) {
-    Diag *diag = diag_error(
-        body->diags, name.span, "`%s` is %s here, but %s in another alternative", name.text,
-        types_describe(body->arena, type), types_describe(body->arena, local->type));
+    Diag *diag =
+        diag_error(body->diags, DIAG_TYPE_MISMATCH, name.span,
+                   "`%s` is %s here, but %s in another alternative", name.text,
+                   types_describe(body->arena, type), types_describe(body->arena, local->type));
     diag_label(diag, local->span, "first bound here");
   }
   notes_use_local(body->checker, name, local);
@@ -107,8 +109,8 @@ static LocalVec take_back(Binding *binding, uint32_t mark) {
 }
 
 static void report_unbound(Body *body, const Local *local, Span alternative) {
-  Diag *diag =
-      diag_error(body->diags, alternative, "this alternative does not bind `%s`", local->name);
+  Diag *diag = diag_error(body->diags, DIAG_UNEVEN_ALTERNATIVES, alternative,
+                          "this alternative does not bind `%s`", local->name);
   diag_label(diag, local->span, "another one does");
   diag_hint(diag, "every side of `|` must bind the same names");
 }
@@ -179,8 +181,8 @@ static bool find_named_field(Body *body, const Variant *variant, AstName name, u
     *position = candidate;
     return true;
   }
-  Diag *diag =
-      diag_error(body->diags, name.span, "`%s` has no field `%s`", variant->name, name.text);
+  Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_MEMBER, name.span, "`%s` has no field `%s`",
+                          variant->name, name.text);
   Suggestion suggestion = suggest_start(name.text);
   VEC_EACH (i, variant->fields) suggest_consider(&suggestion, variant->fields.items[i].name);
   suggest_hint(&suggestion, diag);
@@ -191,9 +193,9 @@ static bool check_field_count(Body *body, const AstPattern *written, const Varia
   uint32_t count = variant->fields.count;
   uint32_t given = written->path.fields.count;
   if (given == count || (given < count && written->path.has_rest)) return true;
-  Diag *diag =
-      diag_error(body->diags, written->span, "`%s` has %u field%s, but this pattern has %u",
-                 variant->name, count, checker_plural(count), given);
+  Diag *diag = diag_error(body->diags, DIAG_PATTERN_FIELDS, written->span,
+                          "`%s` has %u field%s, but this pattern has %u", variant->name, count,
+                          checker_plural(count), given);
   if (given < count) diag_hint(diag, "`..` stands for the rest, as in `%s(..)`", variant->name);
   return false;
 }
@@ -214,7 +216,8 @@ static const AstPattern **pair_fields(Body *body, const AstPattern *written, con
     const Field *declared = &variant->fields.items[position];
     notes_use_field(body->checker, field->name, decl, variant, declared, NULL);
     if (parts[position] || (declared->is_private && !body->scope.module->is_std)) {
-      diag_error(body->diags, field->pattern->span, "this field of `%s` is %s", variant->name,
+      diag_error(body->diags, parts[position] ? DIAG_PATTERN_FIELDS : DIAG_PRIVATE,
+                 field->pattern->span, "this field of `%s` is %s", variant->name,
                  parts[position] ? "matched twice" : "private");
       return NULL;
     }
@@ -267,8 +270,8 @@ static Pattern *check_path(Binding *binding, const AstPattern *written, Type *ty
     return value_patterns_from_constant(body, meaning.value, type);
   }
   if (!value || value->kind != EXPR_ERROR) {
-    diag_error(body->diags, written->span, "`%s` is not a variant, a struct or a %s",
-               VEC_LAST(written->path.path).text,
+    diag_error(body->diags, DIAG_WRONG_KIND_OF_NAME, written->span,
+               "`%s` is not a variant, a struct or a %s", VEC_LAST(written->path.path).text,
                written->path.has_parentheses ? "class" : "constant");
   }
   return abandon(binding, written);

@@ -29,8 +29,9 @@ static const char *trait_name_of(const Function *member) {
 static Meaning instantiate(Body *body, Type *self, Member member, AstName name) {
   if (member.rival) {
     const char *first = trait_name_of(member.function);
-    Diag *diag = diag_error(body->diags, name.span, "`%s` is a method of both `%s` and `%s`",
-                            name.text, first, trait_name_of(member.rival));
+    Diag *diag = diag_error(body->diags, DIAG_AMBIGUOUS_NAME, name.span,
+                            "`%s` is a method of both `%s` and `%s`", name.text, first,
+                            trait_name_of(member.rival));
     diag_hint(diag, "say which, as in `%s.%s(value)`", first, name.text);
     return mistake(body, name.span);
   }
@@ -126,8 +127,8 @@ Expr *selection_check_tuple_field(Body *body, const AstExpr *written) {
     return nodes_field(body, written->span, base, index, type->arguments.items[index]);
   }
   if (type->kind == TYPE_ERROR) return nodes_error(body, written->span);
-  Diag *diag = diag_error(body->diags, written->tuple_field.index_span, "%s has no field `%u`",
-                          types_describe(body->arena, type), index);
+  Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_MEMBER, written->tuple_field.index_span,
+                          "%s has no field `%u`", types_describe(body->arena, type), index);
   if (type->kind == TYPE_TUPLE && type->arguments.count > 0) {
     diag_hint(diag, "its last is `.%u`", type->arguments.count - 1);
   } else if (types_is(type, body->known->array)) {

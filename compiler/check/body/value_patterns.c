@@ -44,7 +44,8 @@ static void complete(Body *body, void *node) {
   *pattern = (Pattern){PATTERN_RANGE, pattern->span, type->decl->info->self, .low = limits.low,
                        .high = limits.high};
   if (limits.low <= limits.high) return;
-  diag_hint(diag_error(body->diags, pattern->span, "this range is empty, so nothing can match it"),
+  diag_hint(diag_error(body->diags, DIAG_BAD_PATTERN, pattern->span,
+                       "this range is empty, so nothing can match it"),
             "`a..b` leaves out `b`, and `a..=b` includes it");
   pattern->type = body->checker->error;
 }
@@ -75,8 +76,8 @@ static Expr *check_value(Body *body, const AstExpr *written, Type *type) {
   bool takes_type = is_flexible && !types_is_a(body_current(body, type), DECL_TRAIT);
   Expr *value = expression_check(body, written, takes_type ? type : NULL);
   if (value->kind != EXPR_LOCAL && value->kind != EXPR_FIELD) return fit(body, value, type);
-  Diag *diag =
-      diag_error(body->diags, value->span, "a pattern can only use literals and constants");
+  Diag *diag = diag_error(body->diags, DIAG_BAD_PATTERN, value->span,
+                          "a pattern can only use literals and constants");
   diag_hint(diag, "compare with a variable in a guard: `n if n < limit => ...`");
   return nodes_error(body, value->span);
 }

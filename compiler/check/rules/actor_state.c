@@ -60,7 +60,7 @@ ExprVec actor_state_find_uses(Arena *arena, Expr *expr) {
 static void report_foreign(Rules *rules, const Expr *use, const Expr *actor) {
   if (actor->type->has_error) return;
   bool is_field = use->kind == EXPR_FIELD;
-  Diag *diag = diag_error(rules->diags, use->span,
+  Diag *diag = diag_error(rules->diags, DIAG_ACTOR_STATE, use->span,
                           "the %s `%s` is the actor's own, so it is reached only through `self`",
                           is_field ? "field" : "method", member_name(use));
   diag_label(diag, actor->span, "this actor may be changing its fields on another thread");
@@ -76,7 +76,7 @@ static void report_foreign(Rules *rules, const Expr *use, const Expr *actor) {
 static void check_function_value(Rules *rules, const Expr *value) {
   const Function *function = value->callee.function;
   if (!function->is_behaviour && !is_private_method(function)) return;
-  Diag *diag = diag_error(rules->diags, value->span,
+  Diag *diag = diag_error(rules->diags, DIAG_CALL_ONLY, value->span,
                           "`%s` belongs to an actor, so it can only be called", function->name);
   diag_hint(diag, "write a closure that calls it");
 }
@@ -84,7 +84,7 @@ static void check_function_value(Rules *rules, const Expr *value) {
 static void check_pattern(Rules *rules, const Pattern *pattern) {
   if (!pattern) return;
   if (pattern->kind == PATTERN_VARIANT && types_is_actor(pattern->type)) {
-    Diag *diag = diag_error(rules->diags, pattern->span,
+    Diag *diag = diag_error(rules->diags, DIAG_ACTOR_STATE, pattern->span,
                             "a pattern cannot look at the fields of the actor `%s`",
                             pattern->type->decl->name);
     diag_hint(diag, "only the actor itself reaches them, as `self.name`");
@@ -157,8 +157,8 @@ static void check_branch_use(Rules *rules, const Unit *unit, Expr *use, ExprVec 
     Type *declared = declared_field(field)->type;
     Type *culprit = traits_find_unsendable(rules->checker, unit->bounds, declared);
     if (!culprit && !is_lent_by_fork(lent_places, field)) continue;
-    Diag *diag = diag_error(rules->diags, use->span, "a `fork` branch cannot use `self.%s`, %s",
-                            member_name(field),
+    Diag *diag = diag_error(rules->diags, DIAG_NOT_SENDABLE, use->span,
+                            "a `fork` branch cannot use `self.%s`, %s", member_name(field),
                             culprit ? "which is not sendable" : "which the fork has lent out");
     diag_label(diag, field->span, "%s",
                culprit ? sendable_describe(rules->arena, declared, culprit) : "it is read here");
@@ -198,14 +198,15 @@ static void check_change(const Visit *visit, const Expr *use, Span span) {
   const char *text = rules_quote(rules, span);
   if (visit->is_in_recover) return;
   if (visit->is_in_branch && !is_lent_field(visit->lent_places, use)) {
-    Diag *diag =
-        diag_error(rules->diags, span, "a `fork` branch cannot change the actor with `%s`", text);
+    Diag *diag = diag_error(rules->diags, DIAG_NOT_SENDABLE, span,
+                            "a `fork` branch cannot change the actor with `%s`", text);
     diag_label(diag, span, "the other branches may be reading its fields");
     diag_hint(diag, "make each branch a call that is lent its own part, as in "
                     "`fork(work(&self.left), work(&self.right))`");
   } else if (!visit->may_change) {
-    Diag *diag = diag_error(rules->diags, span, "cannot %s `%s`: `self` is read-only",
-                            use->kind == EXPR_FIELD ? "change" : "call", text);
+    Diag *diag =
+        diag_error(rules->diags, DIAG_READ_ONLY, span, "cannot %s `%s`: `self` is read-only",
+                   use->kind == EXPR_FIELD ? "change" : "call", text);
     diag_label(diag, find_actor(use)->local->span, "declared here");
     diag_hint(diag, "take `inout self`");
   }
@@ -219,7 +220,7 @@ static void check_changed_place(void *context, Expr *place) {
 static void check_own_use(const Visit *visit, const Expr *use) {
   Rules *rules = visit->rules;
   if (visit->is_in_recover) {
-    Diag *diag = diag_error(rules->diags, use->span,
+    Diag *diag = diag_error(rules->diags, DIAG_ESCAPES_RECOVER, use->span,
                             "`recover` cannot use `self.%s`: in it, `self` is only a reference",
                             member_name(use));
     diag_label(diag, use->span, "the actor could keep an alias to the new graph this way");

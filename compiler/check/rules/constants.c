@@ -52,7 +52,8 @@ static void report_cycle(Instances *instances, const Link *link) {
   const Function *constant = link->from->function;
   const char *message =
       arena_format(instances->arena, "the constant `%s` depends on itself", constant->name);
-  Diag *diag = instances_error(instances, link->from, constant->span, message);
+  Diag *diag =
+      instances_error(instances, DIAG_CIRCULAR_DEFINITION, link->from, constant->span, message);
   if (!diag) return;
   diag_label(diag, link->span, "this needs `%s`", constant->name);
   diag_hint(diag, "work it out from values that do not need `%s`", constant->name);
@@ -71,7 +72,8 @@ static void check_objects(Instances *instances, const Instance *constant) {
   const char *message = arena_format(
       instances->arena, "the constant `%s` may hold a class object, which any code could change",
       function->name);
-  Diag *diag = instances_error(instances, constant, function->span, message);
+  Diag *diag =
+      instances_error(instances, DIAG_OBJECT_IN_CONSTANT, constant, function->span, message);
   if (!diag) return;
   diag_label(diag, function->span, "%s", sendable_explain(instances, contents));
   diag_hint(diag, "make the object in `main`, and pass it to what needs it");
@@ -84,8 +86,8 @@ static void check_defaults(Instances *instances) {
     const Instance *instance = instances->all.items[index];
     const Link *link = instance->kind == INSTANCE_DEFAULT ? find_way_back(cycles, instance) : NULL;
     if (!link || !is_first_of_cycle(instances, &seen, cycles, link)) continue;
-    Diag *diag =
-        instances_error(instances, instance, link->span, "this default value needs itself");
+    Diag *diag = instances_error(instances, DIAG_CIRCULAR_DEFINITION, instance, link->span,
+                                 "this default value needs itself");
     if (diag) diag_hint(diag, "give the argument that is left out here");
   }
 }

@@ -122,7 +122,7 @@ static void report_gone(Flow *flow, const Expr *use, const Expr *consume) {
   if (table_get_pointer(&flow->blamed, consume)) return;
   table_put_pointer(flow->arena, &flow->blamed, consume, flow);
   const char *name = use->local->name;
-  Diag *diag = diag_error(flow->isolation->rules->diags, use->span,
+  Diag *diag = diag_error(flow->isolation->rules->diags, DIAG_USED_AFTER_CONSUME, use->span,
                           "`%s` is used after it was given away", name);
   bool is_earlier = use->span.start < consume->span.end;
   if (is_earlier && !flow->is_in_defer) {
@@ -139,7 +139,7 @@ static void report_gone(Flow *flow, const Expr *use, const Expr *consume) {
 static void report_opaque(Flow *flow, const Expr *use) {
   const Local *local = use->local;
   if (!isolation_is_first_report(flow->isolation, local)) return;
-  Diag *diag = diag_error(flow->isolation->rules->diags, use->span,
+  Diag *diag = diag_error(flow->isolation->rules->diags, DIAG_UNOPENED_ISO, use->span,
                           "`%s` is `iso`, so it cannot be used until it is consumed", local->name);
   diag_label(diag, use->span, "this could keep an alias to objects that then change hands");
   if (flow->is_in_contract) {

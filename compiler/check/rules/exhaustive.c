@@ -30,20 +30,22 @@ static void check_irrefutable(Rules *rules, Pattern *pattern, const char *hint) 
   if (!pattern || takes_anything(pattern) || !is_sound(pattern)) return;
   Coverage coverage = coverage_find(rules->arena, &(Arm){.pattern = pattern}, 1);
   if (coverage.is_known && !coverage.witness) return;
-  Diag *diag = diag_error(rules->diags, pattern->span, "this pattern does not cover `%s`",
-                          coverage.is_known ? coverage.witness : "_");
+  Diag *diag =
+      diag_error(rules->diags, DIAG_INCOMPLETE_MATCH, pattern->span,
+                 "this pattern does not cover `%s`", coverage.is_known ? coverage.witness : "_");
   diag_hint(diag, "%s", hint);
 }
 
 static void report_gap(Rules *rules, const Expr *match, Coverage coverage, bool has_guards) {
   Span head = {match->span.source, match->span.start, match->match.subject->span.end};
   if (!coverage.is_known) {
-    Diag *diag =
-        diag_error(rules->diags, head, "this `match` is too intricate to be shown complete");
+    Diag *diag = diag_error(rules->diags, DIAG_LIMIT, head,
+                            "this `match` is too intricate to be shown complete");
     diag_hint(diag, "end it with a `_` arm, or split it into several");
     return;
   }
-  Diag *diag = diag_error(rules->diags, head, "this `match` does not cover `%s`", coverage.witness);
+  Diag *diag = diag_error(rules->diags, DIAG_INCOMPLETE_MATCH, head,
+                          "this `match` does not cover `%s`", coverage.witness);
   if (has_guards) diag_label(diag, head, "an arm with an `if` does not count, since that may fail");
   diag_hint(diag, "add an arm for what is missing, or a last arm `_ => ...`");
 }
@@ -54,7 +56,8 @@ static void warn_of_unreached(Rules *rules, const Expr *match, Coverage coverage
     const Arm *arm = &match->match.arms.items[index];
     Span span = arm->pattern->span;
     if (!coverage.is_reached[index] && span.end > span.start && rules_is_in_program(span)) {
-      Diag *diag = diag_warning(rules->diags, span, "this arm is never reached");
+      Diag *diag =
+          diag_warning(rules->diags, DIAG_UNREACHABLE_ARM, span, "this arm is never reached");
       if (catch_all) diag_label(diag, catch_all->pattern->span, "this takes every value");
       diag_hint(diag, "the arms above take all that it would: remove it, or move it up");
     }

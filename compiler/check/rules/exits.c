@@ -26,8 +26,8 @@ static void report(const Visit *visit, const Expr *exit, const Wall *wall) {
     bool is_written = strncmp(exit->span.source->text + exit->span.start, "return", 6) == 0;
     word = is_written ? "return" : "?";
   }
-  Diag *diag =
-      diag_error(visit->rules->diags, exit->span, "`%s` cannot leave %s", word, wall->name);
+  Diag *diag = diag_error(visit->rules->diags, DIAG_MISPLACED_JUMP, exit->span,
+                          "`%s` cannot leave %s", word, wall->name);
   diag_hint(diag, "%s", wall->hint);
 }
 

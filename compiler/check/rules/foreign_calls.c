@@ -8,7 +8,8 @@ static void visit(void *context, Expr *expr);
 
 static void check_callback(Rules *rules, Expr *value) {
   if (value->kind != EXPR_FUNCTION && !value->type->has_error) {
-    Diag *diag = diag_error(rules->diags, value->span, "a callback must be a top-level function");
+    Diag *diag = diag_error(rules->diags, DIAG_BAD_CALLBACK, value->span,
+                            "a callback must be a top-level function");
     diag_hint(diag, "name one here; to give it state, pass C a `c.Handle` as the callback's data");
   }
   visit(rules, value);
@@ -35,8 +36,8 @@ static void visit_extern_call(Rules *rules, Expr *call) {
 static void refuse_stray_loan(Rules *rules, const Function *method, Span span) {
   Lending lending = foreign_lending(method);
   if (lending == LENDING_NONE || lending == LENDING_OWNER) return;
-  Diag *diag = diag_error(rules->diags, span, "`%s()` can only be an argument of an extern call",
-                          method->name);
+  Diag *diag = diag_error(rules->diags, DIAG_ESCAPING_POINTER, span,
+                          "`%s()` can only be an argument of an extern call", method->name);
   diag_label(diag, span, "the collector may move what this points at");
   diag_hint(diag, "for a pointer that lasts, copy into memory from `%s`",
             lending == LENDING_TEXT ? "c.strdup" : "c.malloc");
@@ -48,7 +49,7 @@ static void check_function_value(Rules *rules, const Expr *value) {
   if (function->kind != FUNCTION_EXTERN) return;
   VEC_EACH (i, function->parameters) {
     if (function->parameters.items[i].local->type->kind != TYPE_FUNCTION) continue;
-    diag_error(rules->diags, value->span,
+    diag_error(rules->diags, DIAG_CALL_ONLY, value->span,
                "`%s` takes a callback, so it can only be called directly", function->name);
     return;
   }
@@ -76,7 +77,7 @@ static void check_target(Instances *instances, const Link *link, bool must_be_sc
       must_be_scalar
           ? arena_format(arena, "an array of `%s` cannot be lent to C", types_show(arena, type))
           : arena_format(arena, "`%s` has no layout in C", types_show(arena, type));
-  Diag *diag = instances_error(instances, link->from, link->span, message);
+  Diag *diag = instances_error(instances, DIAG_NOT_A_C_TYPE, link->from, link->span, message);
   if (!diag) return;
   diag_hint(diag, "%s",
             must_be_scalar

@@ -22,11 +22,11 @@ const char *foreign_signatures_hint(const Type *culprit) {
 
 static void report_type(Rules *rules, Span span, Type *type, Type *culprit) {
   const char *shown = types_show(rules->arena, type);
-  Diag *diag =
-      culprit == type
-          ? diag_error(rules->diags, span, "`%s` is not a type that C has", shown)
-          : diag_error(rules->diags, span, "`%s` holds `%s`, which is not a type that C has", shown,
-                       types_show(rules->arena, culprit));
+  Diag *diag = culprit == type ? diag_error(rules->diags, DIAG_NOT_A_C_TYPE, span,
+                                            "`%s` is not a type that C has", shown)
+                               : diag_error(rules->diags, DIAG_NOT_A_C_TYPE, span,
+                                            "`%s` holds `%s`, which is not a type that C has",
+                                            shown, types_show(rules->arena, culprit));
   diag_hint(diag, "%s", foreign_signatures_hint(culprit));
 }
 
@@ -59,7 +59,8 @@ static void check_extern(Rules *rules, const Function *function) {
     if (type->kind != TYPE_FUNCTION || parameter->local->is_inout) {
       check_plain(rules, parameter_span(function, i), type);
     } else if (parameter->default_value) {
-      diag_error(rules->diags, parameter->default_value->span, "a callback cannot have a default");
+      diag_error(rules->diags, DIAG_BAD_CALLBACK, parameter->default_value->span,
+                 "a callback cannot have a default");
     } else {
       check_callback(rules, parameter_span(function, i), type);
     }
@@ -87,15 +88,16 @@ static void check_exported_type(Rules *rules, Span span, Type *type) {
   if (crossing != CROSSING_ACTOR && !check_plain(rules, span, type)) return;
   Type *generic = find_generic(type);
   if (!generic) return;
-  Diag *diag = diag_error(rules->diags, span, "a C header cannot name the generic type `%s`",
-                          types_show(rules->arena, generic));
+  Diag *diag =
+      diag_error(rules->diags, DIAG_NOT_A_C_TYPE, span,
+                 "a C header cannot name the generic type `%s`", types_show(rules->arena, generic));
   diag_hint(diag, "declare a type with no parameters for the export");
 }
 
 static void check_export(Rules *rules, const Function *function) {
   if (function->type_parameter_count > 0) {
-    Diag *diag = diag_error(rules->diags, function->span, "the export `%s` cannot be generic",
-                            function->name);
+    Diag *diag = diag_error(rules->diags, DIAG_NOT_A_C_TYPE, function->span,
+                            "the export `%s` cannot be generic", function->name);
     diag_hint(diag, "export a function for each type, and let it call this one");
     return;
   }
@@ -104,8 +106,8 @@ static void check_export(Rules *rules, const Function *function) {
     Crossing crossing = foreign_crossing(local->type);
     if (local->is_inout && (crossing == CROSSING_STRING || crossing == CROSSING_ACTOR)) {
       Diag *diag =
-          diag_error(rules->diags, parameter_span(function, i), "C cannot lend `%s` as `inout`",
-                     types_show(rules->arena, local->type));
+          diag_error(rules->diags, DIAG_NOT_A_C_TYPE, parameter_span(function, i),
+                     "C cannot lend `%s` as `inout`", types_show(rules->arena, local->type));
       diag_hint(diag, "give the new value as the result");
     } else {
       check_exported_type(rules, parameter_span(function, i), local->type);
@@ -142,7 +144,7 @@ static void check_symbol(Rules *rules, Table *owners, const Function *function) 
   bool is_taken = first && (first->is_export || function->is_export);
   if (!first) table_put(rules->arena, owners, symbol, strlen(symbol), (void *)function);
   if (!objection && !is_taken) return;
-  Diag *diag = diag_error(rules->diags, function->span, "`%s` %s", symbol,
+  Diag *diag = diag_error(rules->diags, DIAG_BAD_C_NAME, function->span, "`%s` %s", symbol,
                           objection ?: "already names another function in C");
   if (!objection) diag_label(diag, first->span, "this one");
   diag_hint(diag, "`@symbol(\"name\")` says what a function is called in C");
@@ -155,10 +157,10 @@ static void check_release_symbols(Rules *rules, Table *owners) {
     const char *symbol = foreign_release_symbol(rules->arena, decl);
     const Function *owner = table_get(owners, symbol, strlen(symbol));
     if (owner) {
-      diag_error(rules->diags, owner->span, "`%s` already names what lets go of a `%s` in C",
-                 symbol, decl->name);
+      diag_error(rules->diags, DIAG_BAD_C_NAME, owner->span,
+                 "`%s` already names what lets go of a `%s` in C", symbol, decl->name);
     } else if (!is_c_name(symbol)) {
-      diag_error(rules->diags, decl->span, "`%s` is not a name in C", decl->name);
+      diag_error(rules->diags, DIAG_BAD_C_NAME, decl->span, "`%s` is not a name in C", decl->name);
     }
   }
 }

@@ -20,14 +20,14 @@ static void check_change(void *context, Expr *place) {
   // A read-only variable has been reported as such.
   if (!root || !root->is_mutable || root->is_ghost || table_get_pointer(&visit->is_inner, root))
     return;
-  Diag *diag = diag_error(visit->rules->diags, place->span, "%s cannot change `%s`", visit->region,
-                          root->name);
+  Diag *diag = diag_error(visit->rules->diags, DIAG_GHOST_STATE, place->span,
+                          "%s cannot change `%s`", visit->region, root->name);
   diag_hint(diag, "a release build leaves it out, so make the change in a statement of its own");
 }
 
 static void report_ghost_use(const Visit *visit, const Expr *use) {
   Diag *diag =
-      diag_error(visit->rules->diags, use->span,
+      diag_error(visit->rules->diags, DIAG_GHOST_STATE, use->span,
                  "`%s` is a ghost variable, so running code cannot use it", use->local->name);
   diag_label(diag, use->local->span, "declared `ghost` here");
   diag_hint(diag, "use it only in contracts, lemma calls and ghost code, or remove `ghost`");

@@ -29,13 +29,13 @@ static bool has_chosen_types(const Instance *instance) {
   return false;
 }
 
-Diag *instances_error(Instances *instances, const Instance *instance, Span span,
+Diag *instances_error(Instances *instances, DiagCode code, const Instance *instance, Span span,
                       const char *message) {
   const Link *call = has_chosen_types(instance) ? find_program_call(instance) : NULL;
   bool is_moved = call && !rules_is_in_program(span);
   if (is_moved) span = call->span;
   if (!add_span(instances, &instances->reported, span)) return NULL;
-  Diag *diag = diag_error(instances->rules->diags, span, "%s", message);
+  Diag *diag = diag_error(instances->rules->diags, code, span, "%s", message);
   if (call && !is_moved) diag_label(diag, call->span, "with the types of this use");
   return diag;
 }
@@ -78,7 +78,7 @@ static void report_endless(Instances *instances, const Link *last) {
   const Function *function = link->to->function;
   const char *name = function ? function->name : rules_quote(instances->rules, link->span);
   Diag *diag =
-      diag_error(instances->rules->diags, link->span,
+      diag_error(instances->rules->diags, DIAG_GROWING_TYPE, link->span,
                  "`%s` is needed at ever larger types, so it cannot be compiled per type", name);
   diag_label(diag, link->span, "the types have grown %d times on the way here", MOST_GROWTHS);
   diag_hint(diag,
@@ -90,7 +90,7 @@ static void report_overfull(Instances *instances, const Link *last) {
   // Code around a cut site is multiplied by the growth that has been reported.
   if (instances->cut_sites.count > 0) return;
   Diag *diag =
-      diag_error(instances->rules->diags, find_recurring_link(instances, last)->span,
+      diag_error(instances->rules->diags, DIAG_LIMIT, find_recurring_link(instances, last)->span,
                  "the program needs more than %d instances of generic code", MOST_INSTANCES);
   diag_hint(diag, "use fewer combinations of type arguments, or trait types in their place");
 }

@@ -120,7 +120,7 @@ Instance *instances_need(Instances *instances, Instance *from, InstanceKey key, 
 Instance *instances_link(Instances *instances, Instance *from, InstanceKey key, Span span);
 // Starts an error at `span` of `instance`, or, if that is in the library, at the program's call.
 // Null if there is one at that place already.
-Diag *instances_error(Instances *instances, const Instance *instance, Span span,
+Diag *instances_error(Instances *instances, DiagCode code, const Instance *instance, Span span,
                       const char *message);
 // Whether this is a type's own `eq`, `cmp`, `hash` or `to_string`.
 bool instances_replaces_derived(const Instances *instances, const Function *function);

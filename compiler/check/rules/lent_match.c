@@ -19,7 +19,7 @@ static void check_names(Rules *rules, const Pattern *pattern) {
     if (!walk_pattern_binds(child)) continue;
     const char *obstacle = describe_obstacle(pattern);
     if (obstacle) {
-      Diag *diag = diag_error(rules->diags, child->span,
+      Diag *diag = diag_error(rules->diags, DIAG_BAD_LENT_PATTERN, child->span,
                               "a pattern on `&` cannot bind a name inside %s", obstacle);
       diag_hint(diag, "bind the whole, or remove the `&` if nothing is to be changed");
       return;
@@ -37,9 +37,9 @@ static void check_mentions(Rules *rules, const Place *lent, Expr *expr) {
   VEC_EACH (i, mentions) {
     const Place *mention = &mentions.items[i];
     if (places_compare(lent, mention) < refused) continue;
-    Diag *diag =
-        diag_error(rules->diags, mention->span, "cannot use `%s` while `%s` is lent to a pattern",
-                   rules_quote(rules, mention->span), rules_quote(rules, lent->span));
+    Diag *diag = diag_error(rules->diags, DIAG_OVERLAPPING_ACCESS, mention->span,
+                            "cannot use `%s` while `%s` is lent to a pattern",
+                            rules_quote(rules, mention->span), rules_quote(rules, lent->span));
     diag_label(diag, lent->span, "lent here");
     diag_hint(diag, "use it where the pattern's names are no longer in scope");
   }
@@ -49,7 +49,7 @@ static void check_mentions(Rules *rules, const Place *lent, Expr *expr) {
 // An array may be a window, whose length a name could change.
 static void check_subject(Rules *rules, const Expr *subject) {
   if (subject->type->kind != TYPE_PARAMETER && !types_is_a(subject->type, DECL_ARRAY)) return;
-  Diag *diag = diag_error(rules->diags, subject->span,
+  Diag *diag = diag_error(rules->diags, DIAG_BAD_LENT_PATTERN, subject->span,
                           "a pattern on `&` needs an enum, a struct or a tuple, not %s",
                           types_describe(rules->arena, subject->type));
   diag_hint(diag, "remove the `&`");

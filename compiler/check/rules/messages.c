@@ -45,8 +45,9 @@ static void hint_at_pure(const Rules *rules, Diag *diag, Type *closure) {
 static void report_unsendable(Rules *rules, Span span, const char *subject, Type *type,
                               Type *culprit, const char *fix_for_object) {
   Arena *arena = rules->arena;
-  Diag *diag = diag_error(rules->diags, span, "%s is shared, but `%s` is not sendable", subject,
-                          types_show(arena, type));
+  Diag *diag =
+      diag_error(rules->diags, DIAG_NOT_SENDABLE, span, "%s is shared, but `%s` is not sendable",
+                 subject, types_show(arena, type));
   diag_label(diag, span, "%s, so two actors could change one object",
              sendable_describe(arena, type, culprit));
   if (culprit->kind == TYPE_FUNCTION) {
@@ -87,7 +88,7 @@ static void check_parameter(Rules *rules, const Function *function, Parameter pa
   Type *closure = may_hide ? find_closure(rules, local->type) : NULL;
   if (!closure) return;
   Diag *diag =
-      diag_error(rules->diags, local->span,
+      diag_error(rules->diags, DIAG_NOT_SENDABLE, local->span,
                  "`%s` holds a closure, which cannot leave its actor even as `iso`", local->name);
   hint_at_pure(rules, diag, closure);
 }
@@ -127,14 +128,14 @@ static void report_objects_kept(const Isolation *isolation, const Expr *kept, co
       rules_quote(rules, kept->kind == EXPR_CONSUME ? kept->operand->span : kept->span);
   Type *culprit = traits_find_unsendable(rules->checker, isolation->bounds, kept->type);
   if (kept->kind == EXPR_RECOVER || (holding && holding->isolated)) {
-    Diag *diag = diag_error(rules->diags, kept->span,
+    Diag *diag = diag_error(rules->diags, DIAG_NOT_ISOLATED, kept->span,
                             "%s has several `iso` parts, but `%s` is one graph", target, text);
     diag_label(diag, kept->span, "its parts may reach each other's objects");
     diag_hint(diag, "make each part in a `recover` of its own, or declare the whole as `iso`");
     return;
   }
   Diag *diag =
-      diag_error(rules->diags, kept->span,
+      diag_error(rules->diags, DIAG_NOT_ISOLATED, kept->span,
                  "`%s` is neither sendable nor `iso`, so an alias could stay behind", text);
   diag_label(diag, kept->span, "it is given to %s, and %s", target,
              sendable_describe(rules->arena, kept->type, culprit));
@@ -151,8 +152,8 @@ static void report_objects_kept(const Isolation *isolation, const Expr *kept, co
 
 static void report_not_consumed(Rules *rules, const Expr *kept, const char *target) {
   const char *text = rules_quote(rules, kept->span);
-  Diag *diag =
-      diag_error(rules->diags, kept->span, "%s is `iso`, but `%s` is not given up", target, text);
+  Diag *diag = diag_error(rules->diags, DIAG_NOT_ISOLATED, kept->span,
+                          "%s is `iso`, but `%s` is not given up", target, text);
   if (kept->kind == EXPR_LOCAL) {
     diag_hint(diag, "write `consume %s`", text);
   } else {
@@ -216,7 +217,7 @@ static void check_function_value(const Isolation *isolation, const Expr *value) 
     if (!function->parameters.items[index].capabilities) continue;
     if (isolation_is_sendable(isolation, value->type->arguments.items[index])) continue;
     Diag *diag =
-        diag_error(isolation->rules->diags, value->span,
+        diag_error(isolation->rules->diags, DIAG_CALL_ONLY, value->span,
                    "`%s` takes objects as `iso`, so it can only be called", function->name);
     diag_hint(diag, "call it by its name, with `consume` or `recover` in sight");
     return;
@@ -226,7 +227,7 @@ static void check_function_value(const Isolation *isolation, const Expr *value) 
 static void check_consume(const Isolation *isolation, const Expr *consume) {
   const Local *local = consume->operand->local;
   if (!local->is_inout) return;
-  Diag *diag = diag_error(isolation->rules->diags, consume->span,
+  Diag *diag = diag_error(isolation->rules->diags, DIAG_CANNOT_CONSUME, consume->span,
                           "`%s` is only lent, so it cannot be consumed", local->name);
   diag_hint(diag, "move its value out with `replace(&%s, ...)`", local->name);
 }
@@ -253,7 +254,7 @@ static void check_outer_uses(void *context, Expr *expr) {
   if (!isolation_is_first_report(isolation, local)) return;
   Rules *rules = isolation->rules;
   Diag *diag =
-      diag_error(rules->diags, use->span,
+      diag_error(rules->diags, DIAG_ESCAPES_RECOVER, use->span,
                  "`recover` cannot use `%s`, which is neither sendable nor `iso`", local->name);
   Type *culprit = traits_find_unsendable(rules->checker, isolation->bounds, local->type);
   diag_label(diag, use->span, "%s, so the new graph could leave with an alias behind it",
@@ -275,7 +276,7 @@ static void check_recover(Isolation *isolation, Expr *recover) {
   Type *closure = find_closure(isolation->rules, recover->type);
   if (!closure) return;
   Diag *diag =
-      diag_error(isolation->rules->diags, recover->span,
+      diag_error(isolation->rules->diags, DIAG_NOT_SENDABLE, recover->span,
                  "the value of this `recover` holds a closure, which cannot leave its actor");
   hint_at_pure(isolation->rules, diag, closure);
 }

@@ -20,11 +20,11 @@ static void report_read_only(const Visit *visit, const Expr *place, const Local 
   Rules *rules = visit->rules;
   const Function *function = visit->unit->function;
   const char *name = local->name;
-  Diag *diag =
-      place->kind == EXPR_LOCAL
-          ? diag_error(rules->diags, place->span, "cannot change `%s`: it is read-only", name)
-          : diag_error(rules->diags, place->span, "cannot change `%s`: `%s` is read-only",
-                       rules_quote(rules, place->span), name);
+  Diag *diag = place->kind == EXPR_LOCAL ? diag_error(rules->diags, DIAG_READ_ONLY, place->span,
+                                                      "cannot change `%s`: it is read-only", name)
+                                         : diag_error(rules->diags, DIAG_READ_ONLY, place->span,
+                                                      "cannot change `%s`: `%s` is read-only",
+                                                      rules_quote(rules, place->span), name);
   diag_label(diag, local->span, "declared here");
   if (!is_parameter(function, local)) {
     diag_hint(diag, "declare it as `var %s`", name);
@@ -41,7 +41,7 @@ static void check_local(const Visit *visit, const Expr *place, const Local *loca
   if (local->type->kind == TYPE_ERROR) return;
   if (table_get_pointer(&visit->homes, local) != visit->closure) {
     Diag *diag =
-        diag_error(visit->rules->diags, place->span,
+        diag_error(visit->rules->diags, DIAG_CAPTURED_COPY, place->span,
                    "a closure cannot change `%s`, because it captures a copy", local->name);
     diag_label(diag, local->span, "declared outside the closure");
     diag_hint(diag, "return the new value, use a `for` loop, or keep the value in a class object");
@@ -57,8 +57,8 @@ static void check_root(const Visit *visit, const Expr *place, const Expr *root) 
     return;
   }
   const char *text = rules_quote(rules, root->span);
-  Diag *diag = diag_error(rules->diags, place->span, "cannot change `%s`: it is %s", text,
-                          root->kind == EXPR_CONSTANT ? "a constant" : "a temporary value");
+  Diag *diag = diag_error(rules->diags, DIAG_READ_ONLY, place->span, "cannot change `%s`: it is %s",
+                          text, root->kind == EXPR_CONSTANT ? "a constant" : "a temporary value");
   diag_hint(diag, "put it in a variable first: `var value = %s`", text);
 }
 
@@ -97,9 +97,9 @@ static bool can_store_by_index(const Visit *visit, const Type *type) {
 
 static void report_read_only_index(Rules *rules, const Expr *step) {
   const char *type = types_show(rules->arena, step->index.base->type);
-  Diag *diag =
-      diag_error(rules->diags, step->span, "cannot change `%s`: `%s` does not implement `IndexMut`",
-                 rules_quote(rules, step->span), type);
+  Diag *diag = diag_error(rules->diags, DIAG_READ_ONLY, step->span,
+                          "cannot change `%s`: `%s` does not implement `IndexMut`",
+                          rules_quote(rules, step->span), type);
   diag_hint(diag, "give `%s` the trait `IndexMut`, with its method `set_index`", type);
 }
 
@@ -142,7 +142,7 @@ static bool check_guarded_field(const Visit *visit, const Expr *step) {
   const Function *invariant = find_guarding_invariant(visit, step);
   if (!invariant) return true;
   const char *owner = step->field.base->type->decl->name;
-  Diag *diag = diag_error(visit->rules->diags, step->span,
+  Diag *diag = diag_error(visit->rules->diags, DIAG_INVARIANT_FIELD, step->span,
                           "cannot change `%s` here: the invariant of `%s` depends on it",
                           rules_quote(visit->rules, step->span), owner);
   diag_label(diag, invariant->span, "the invariant");

@@ -25,7 +25,7 @@ static void check_call(Rules *rules, const Expr *call) {
     Place place = places_split(rules->arena, argument.value, true);
     VEC_EACH (index, lent) {
       if (places_compare(&lent.items[index], &place) != PLACES_OVERLAP) continue;
-      Diag *diag = diag_error(rules->diags, place.span, "%s in one call",
+      Diag *diag = diag_error(rules->diags, DIAG_OVERLAPPING_ACCESS, place.span, "%s in one call",
                               describe_overlap(rules, &lent.items[index], &place));
       diag_label(diag, lent.items[index].span, "lent `inout` here");
       diag_label(diag, place.span, "and here");
@@ -48,9 +48,9 @@ static void check_walked_place(Rules *rules, const Expr *loop) {
     const Place *mention = &mentions.items[index];
     if (places_compare(&walked, mention) < refused) continue;
     const char *text = rules_quote(rules, walked.span);
-    Diag *diag =
-        diag_error(rules->diags, mention->span, "cannot use `%s` while the loop changes `%s`",
-                   rules_quote(rules, mention->span), text);
+    Diag *diag = diag_error(rules->diags, DIAG_OVERLAPPING_ACCESS, mention->span,
+                            "cannot use `%s` while the loop changes `%s`",
+                            rules_quote(rules, mention->span), text);
     diag_label(diag, walked.span, "lent to the loop here");
     diag_hint(diag, "read it before the loop, or loop over the indexes `0..%s.len()`", text);
   }
@@ -150,7 +150,7 @@ static void report_conflict(Rules *rules, Conflict conflict) {
   const Place *changed = conflict.changed;
   const Place *other = conflict.other;
   const char *text = changed->is_lent ? rules_quote(rules, changed->span) : changed->root->name;
-  Diag *diag = diag_error(rules->diags, other->span,
+  Diag *diag = diag_error(rules->diags, DIAG_OVERLAPPING_ACCESS, other->span,
                           "a `fork` branch cannot %s `%s` while another changes `%s`",
                           other->is_lent ? "change" : "use", rules_quote(rules, other->span), text);
   diag_label(diag, changed->span, "one branch changes it here");

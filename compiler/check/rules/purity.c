@@ -79,7 +79,7 @@ static void report(Instances *instances, const Instance *instance, const char *s
       arena_format(arena, "%s must be pure, but %s %s", subject, culprit, describe_deed(trail));
   bool is_named_value = instance->kind == INSTANCE_PURE_VALUE && instance->expr->kind == EXPR_LOCAL;
   Span span = is_named_value ? instance->expr->span : trail.first->span;
-  Diag *diag = instances_error(instances, instance, span, message);
+  Diag *diag = instances_error(instances, DIAG_IMPURE, instance, span, message);
   if (!diag) return;
   if (trail.links.count > 1 && rules_is_in_program(span)) {
     diag_label(diag, span, "%s", describe_calls(instances, trail));
@@ -141,7 +141,7 @@ static void check_contract_changes(Instances *instances, const Instance *contrac
     if (!has_actor_state && !effects_has(capture.contents, EFFECT_UNSENDABLE)) continue;
     const Link *link = contract->causes[EFFECT_CHANGES_OBJECT].link;
     Diag *diag = instances_error(
-        instances, contract, link ? link->span : contract->expr->span,
+        instances, DIAG_IMPURE, contract, link ? link->span : contract->expr->span,
         has_actor_state ? "a contract must be pure, but this changes the actor or an object"
                         : "a contract must be pure, but this changes a class object");
     if (!diag) return;

@@ -33,8 +33,8 @@ static void summarise_struct(Search *search, const TypeDecl *decl);
 
 static void report_containment(Rules *rules, const TypeDecl *owner, const Field *field,
                                Type *inner) {
-  Diag *diag = diag_error(rules->diags, field->span, "`%s` contains itself, so it would never end",
-                          inner->decl->name);
+  Diag *diag = diag_error(rules->diags, DIAG_INFINITE_TYPE, field->span,
+                          "`%s` contains itself, so it would never end", inner->decl->name);
   if (owner != inner->decl)
     diag_label(diag, field->span, "through this field of `%s`", owner->name);
   diag_hint(diag, "hold an `Option[%s]` or an array, or make one of the types a `class`",
@@ -107,7 +107,7 @@ static void report_growth(Rules *rules, Growth growth) {
   if (table_get_pointer(&rules->endless_decls, growth.decl)) return;
   table_put_pointer(rules->arena, &rules->endless_decls, growth.decl, growth.decl);
   Diag *diag =
-      diag_error(rules->diags, growth.field->span,
+      diag_error(rules->diags, DIAG_GROWING_TYPE, growth.field->span,
                  "`%s` holds itself at ever larger types, so it cannot be compiled per type",
                  growth.decl->name);
   diag_hint(diag, "pass its type parameters on unchanged");

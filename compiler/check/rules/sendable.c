@@ -94,7 +94,7 @@ static void report_capture(Instances *instances, const Instance *instance, Captu
                            instance->expr->local->name, name);
   }
   Span span = code == instance->expr ? use : instance->expr->span;
-  Diag *diag = instances_error(instances, instance, span, message);
+  Diag *diag = instances_error(instances, DIAG_NOT_SENDABLE, instance, span, message);
   if (!diag) return;
   if (rules_is_in_program(use)) {
     diag_label(diag, use, "%s", sendable_explain(instances, capture.contents));
@@ -112,7 +112,7 @@ static void check_actor_state(Instances *instances, const Instance *pure_value) 
       arena_format(instances->arena, "a function that must be `pure` cannot use `%s`",
                    rules_quote(instances->rules, use));
   Span span = code == pure_value->expr ? use : pure_value->expr->span;
-  Diag *diag = instances_error(instances, pure_value, span, message);
+  Diag *diag = instances_error(instances, DIAG_NOT_SENDABLE, pure_value, span, message);
   if (!diag) return;
   diag_label(diag, use, "it may run on another thread while the actor changes its fields");
   diag_hint(diag, "copy the values that are needed into variables first, and use those");

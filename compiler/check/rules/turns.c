@@ -5,6 +5,7 @@
 
 typedef struct {
   Instances *instances;
+  DiagCode code;
   Effect effect;
   const char *ban, *reason, *hint;
 } Ban;
@@ -31,7 +32,7 @@ static void report(const Ban *ban, const Instance *culprit, const Link *link) {
                            instances_written_name(ban->instances, callee),
                            is_direct ? "does" : "leads to that");
   }
-  Diag *diag = instances_error(ban->instances, culprit, link->span, message);
+  Diag *diag = instances_error(ban->instances, ban->code, culprit, link->span, message);
   if (!diag) return;
   diag_label(diag, source, "%s", ban->reason);
   diag_hint(diag, "%s", ban->hint);
@@ -58,19 +59,28 @@ static bool makes_graph(const Instance *instance) {
 }
 
 void turns_check(Instances *instances) {
-  const Ban waiting = {instances, EFFECT_AWAITS, "an actor cannot `await`",
+  const Ban waiting = {instances,
+                       DIAG_MISPLACED_AWAIT,
+                       EFFECT_AWAITS,
+                       "an actor cannot `await`",
                        "a turn runs to its end, so nothing in it may wait",
                        "write `promise.then(|value| ...)`, which goes on as a later turn"};
-  const Ban travelling = {instances, EFFECT_AWAITS,
+  const Ban travelling = {instances,
+                          DIAG_MISPLACED_AWAIT,
+                          EFFECT_AWAITS,
                           "a closure that is made for another actor cannot `await`",
                           "this could run in the actor that gets the graph",
                           "await the value first, and let the closure capture it"};
-  const Ban deferring = {instances, EFFECT_KEEPS_CLOSURE,
+  const Ban deferring = {instances,
+                         DIAG_ESCAPES_RECOVER,
+                         EFFECT_KEEPS_CLOSURE,
                          "code that makes an `iso` graph cannot leave an action for later",
                          "the action could still reach the graph after it has been sent",
                          "do this outside the `recover`, or in the new actor's `init`"};
   const Ban tying = {
-      instances, EFFECT_TIES_TO_HEAP,
+      instances,
+      DIAG_ESCAPES_RECOVER,
+      EFFECT_TIES_TO_HEAP,
       "code that makes an `iso` graph cannot refer to an object weakly or by a handle",
       "such a reference cannot follow its object to another actor",
       "do this outside the `recover`, or in the new actor's `init`"};

@@ -26,8 +26,8 @@ static bool deserves_warning(const Visit *visit, const void *thing, const char *
 
 static void warn_of_local(const Visit *visit, const Local *local, const char *noun) {
   if (!deserves_warning(visit, local, local->name, local->span)) return;
-  Diag *diag = diag_warning(visit->rules->diags, local->span, "the %s `%s` is never used", noun,
-                            local->name);
+  Diag *diag = diag_warning(visit->rules->diags, DIAG_UNUSED, local->span,
+                            "the %s `%s` is never used", noun, local->name);
   diag_hint(diag, "remove it, or name it `_%s`", local->name);
 }
 
@@ -36,7 +36,7 @@ static void warn_of_local(const Visit *visit, const Local *local, const char *no
 static void check_dropped(const Visit *visit, const Expr *expr) {
   if (!expr || !types_is(expr->type, visit->result)) return;
   while (expr->kind == EXPR_BLOCK && expr->block.value) expr = expr->block.value;
-  Diag *diag = diag_warning(visit->rules->diags, expr->span,
+  Diag *diag = diag_warning(visit->rules->diags, DIAG_DROPPED_RESULT, expr->span,
                             "this `Result` is dropped, so an error would go unnoticed");
   diag_hint(diag, "pass the error on with `?`, handle it with `match`, or write `let _ = ...`");
 }
@@ -96,8 +96,8 @@ static void warn_of_function(const Visit *visit, const Function *function) {
   // With no `main`, the file is there to be checked or proved, and nothing in it need be called.
   if (is_entry || function->owner || !visit->rules->program->main) return;
   if (!deserves_warning(visit, function, function->name, function->span)) return;
-  Diag *diag = diag_warning(visit->rules->diags, function->span, "the function `%s` is never used",
-                            function->name);
+  Diag *diag = diag_warning(visit->rules->diags, DIAG_UNUSED, function->span,
+                            "the function `%s` is never used", function->name);
   diag_hint(diag, "remove it, or name it `_%s`", function->name);
 }
 
