@@ -47,6 +47,7 @@ withy_add_stage(withy_backend
   USES withy_check)
 
 withy_add_stage(withy_verify FILES compiler/verify/*.c compiler/verify/*/*.c USES withy_check)
+withy_add_stage(withy_format FILES tools/fmt/*.c USES withy_syntax)
 
 add_subdirectory(tools)
 if(TARGET gc_compat)
@@ -58,7 +59,7 @@ file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
 file(GLOB unit_support CONFIGURE_DEPENDS tests/unit/*.c)
 list(FILTER unit_support EXCLUDE REGEX "_test\\.c$")
 add_library(withy_unit_support INTERFACE)
-target_link_libraries(withy_unit_support INTERFACE withy_backend cmocka Threads::Threads)
+target_link_libraries(withy_unit_support INTERFACE withy_backend withy_format cmocka Threads::Threads)
 target_compile_definitions(withy_unit_support INTERFACE
   WITHY_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" WITHY_STD_FOLDER="${PROJECT_SOURCE_DIR}/std")
 if(unit_support)

@@ -3,7 +3,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/faults\\.c$")
 add_library(withy_tools OBJECT ${sources})
 target_compile_definitions(withy_tools PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
-target_link_libraries(withy_tools PUBLIC withy_backend withy_verify jansson Threads::Threads)
+target_link_libraries(withy_tools PUBLIC
+  withy_backend withy_verify withy_format jansson Threads::Threads)
 add_executable(withy faults.c)
 # For witness tests: the same command, with the fault that WITHY_FAULT names.
 add_executable(withy_witness faults.c)

@@ -7,7 +7,7 @@
 typedef struct {
   const char *name;
   Status (*perform)(Arena *arena, const Options *options);
-  bool takes_output, takes_arguments;
+  bool takes_output, takes_arguments, takes_own_operands;
 } Command;
 
 static const Command commands[] = {
@@ -15,6 +15,7 @@ static const Command commands[] = {
     {"build", command_build, .takes_output = true},
     {"check", command_check, .takes_output = false},
     {"verify", command_verify, .takes_output = false},
+    {"fmt", command_fmt, .takes_own_operands = true},
 };
 
 static const char help[] =
@@ -26,6 +27,7 @@ static const char help[] =
     "  withy build FILE --lib     compile its exports to a library and a header for C\n"
     "  withy check FILE           report errors and warnings, and build nothing\n"
     "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
+    "  withy fmt [--check] PATHS  format files and folders, or `-`; --check only lists them\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE's name without .wy\n"
@@ -55,8 +57,15 @@ static const Command *main_find_command(const char *name) {
 }
 
 static bool main_options_suit(const Command *command, const Options *options) {
-  if (!options->file) {
+  if (!options->file && !command->takes_own_operands) {
     report_usage("`withy %s` needs a file", command->name);
+  } else if (options->operands.count > 1 && !command->takes_own_operands) {
+    report_usage("unexpected `%s` after the file; a program's arguments go after `--`",
+                 options->operands.items[1]);
+  } else if (options->emit != STAGE_NONE && command->takes_own_operands) {
+    report_usage("`withy %s` does not take `--emit`", command->name);
+  } else if (options->only_checks && command->perform != command_fmt) {
+    report_usage("only `withy fmt` takes `--check`");
   } else if (options->output && !command->takes_output) {
     report_usage("`withy %s` does not take `-o`", command->name);
   } else if (options->output && options->emit != STAGE_NONE) {

@@ -11,6 +11,7 @@ enum {
   OPTION_EMIT,
   OPTION_VERIFIED,
   OPTION_LIBRARY,
+  OPTION_CHECK,
   OPTION_JSON,
   OPTION_TIMEOUT
 };
@@ -22,6 +23,7 @@ static const struct option long_options[] = {
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"verified", no_argument, NULL, OPTION_VERIFIED},
     {"lib", no_argument, NULL, OPTION_LIBRARY},
+    {"check", no_argument, NULL, OPTION_CHECK},
     {"json", no_argument, NULL, OPTION_JSON},
     {"timeout", required_argument, NULL, OPTION_TIMEOUT},
     {"help", no_argument, NULL, 'h'},
@@ -69,11 +71,9 @@ static bool options_set_timeout(Options *options, const char *text) {
 static bool options_add_operand(Options *options, const char *word) {
   if (!options->command) {
     options->command = word;
-  } else if (!options->file) {
-    options->file = word;
   } else {
-    report_usage("unexpected `%s` after the file; a program's arguments go after `--`", word);
-    return false;
+    options->operands.items[options->operands.count++] = word;
+    options->file = options->operands.items[0];
   }
   return true;
 }
@@ -87,6 +87,7 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_RELEASE: options->is_release = true; return true;
   case OPTION_VERIFIED: options->is_verified = true; return true;
   case OPTION_LIBRARY: options->is_library = true; return true;
+  case OPTION_CHECK: options->only_checks = true; return true;
   case OPTION_JSON: options->wants_json = true; return true;
   case OPTION_TIMEOUT: return options_set_timeout(options, optarg);
   case 'o': options->output = optarg; return true;
@@ -98,7 +99,8 @@ static bool options_apply(Options *options, int option, const char *word) {
 }
 
 bool options_parse(int argc, char **argv, Options *options) {
-  *options = (Options){0};
+  // Operands are gathered in the part of `argv` that getopt has passed.
+  *options = (Options){.operands.items = (const char **)argv + 1};
   int own_count = 1;
   while (own_count < argc && strcmp(argv[own_count], "--") != 0) own_count++;
   if (own_count < argc) options->arguments = argv + own_count + 1;

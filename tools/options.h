@@ -15,12 +15,14 @@ typedef enum { STAGE_NONE, STAGE_C, STAGE_IR, STAGE_SELECTORS, STAGE_STEPS, STAG
 
 typedef struct {
   const char *command, *file;
+  Paths operands;     // all the words after the command; `file` is the first
   const char *output; // null without -o
   char **arguments;   // those after `--`, ended by null; null if there is no `--`
   Sanitizer sanitizer;
   Stage emit;
   uint32_t solver_seconds; // 0 without --timeout
   bool is_release, is_verified, is_library, wants_json, wants_help, wants_version;
+  bool only_checks;
 } Options;
 
 // Returns false after it has reported wrong usage.
