@@ -103,7 +103,7 @@ static IrValues perform(Entrance *entrance, const Function *function, MonoTypes 
     if (inlet->crossing == CROSSING_ARRAY) {
       call_prelude(entrance, "export_elements", inlet->type->arguments, inlet->given, value);
     } else {
-      lower_write_memory(lowerer, inlet->type, inlet->given.items[0], value);
+      call_prelude(entrance, "c_write", MONO_TYPES(inlet->type), inlet->given, value);
     }
   }
   return result;

@@ -17,7 +17,7 @@ void lower_write_memory(Lowerer *lowerer, MonoType *type, IrValue *address, IrVa
 // lower_extern.c
 // The body of an extern's instance, between its contracts.
 IrValues lower_extern_body(Lowerer *lowerer);
-IrValues lower_extern_call(Lowerer *lowerer, const Expr *call);
+IrValues lower_extern_call(Lowerer *lowerer, const Expr *expr);
 
 // lower_entrance.c
 IrValue *lower_callback(Lowerer *lowerer, const Expr *function_value);

@@ -54,6 +54,22 @@ class ClientTest(LibraryTest):
                 self.assert_prints(self.shell(link), "")
                 self.assert_prints(self.shell("WITHY_THREADS=3 ./a.out"), "240\n")
 
+    def test_the_event_loop_runs_with_no_main(self) -> None:
+        self.write(
+            "nap.wy",
+            """
+            import std.time
+            export fn nap() { await time.sleep(time.Duration.from_millis(1)) }
+            """,
+        )
+        self.build_library("nap.wy", "libnap.a")
+        client = """
+            #include "libnap.h"
+            int main(void) { nap(); nap(); }
+        """
+        ran = self.run_client(client, "libnap.a -luv -lm", "./client && WITHY_THREADS=1 ./client")
+        self.assert_prints(ran, "")
+
     def test_threads_that_come_and_go_leave_nothing_behind(self) -> None:
         self.write(
             "echo.wy",
