@@ -34,9 +34,7 @@ static bool fmt_format(const char *name, const Text *bytes, Formatted *out) {
     report_error("cannot format `%s` without changing its meaning, so it is left alone", name);
     report_hint("this is a fault in `withy fmt`: please report it");
   } else if (out->status == FORMAT_SYNTAX_ERROR) {
-    Text messages = {.arena = arena};
-    diag_render(diags, &messages);
-    fputs(text_string(&messages), stderr);
+    report_diags(diags);
   }
   return out->status == FORMAT_DONE;
 }
