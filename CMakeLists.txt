@@ -48,6 +48,7 @@ withy_add_stage(withy_backend
 
 withy_add_stage(withy_verify FILES compiler/verify/*.c compiler/verify/*/*.c USES withy_check)
 withy_add_stage(withy_format FILES tools/fmt/*.c USES withy_syntax)
+withy_add_stage(withy_doc FILES tools/doc/*.c USES withy_syntax cmark jansson)
 
 add_subdirectory(tools)
 if(TARGET gc_compat)

@@ -4,7 +4,7 @@ list(FILTER sources EXCLUDE REGEX "/faults\\.c$")
 add_library(withy_tools OBJECT ${sources})
 target_compile_definitions(withy_tools PRIVATE WITHY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(withy_tools PUBLIC
-  withy_backend withy_verify withy_format jansson Threads::Threads)
+  withy_backend withy_verify withy_format withy_doc jansson Threads::Threads)
 add_executable(withy faults.c)
 # For witness tests: the same command, with the fault that WITHY_FAULT names.
 add_executable(withy_witness faults.c)
@@ -19,6 +19,8 @@ endforeach()
 # A link, so that an edit to the library needs no build.
 file(MAKE_DIRECTORY ${WITHY_HOME})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/std ${WITHY_HOME}/std SYMBOLIC)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/doc/assets ${WITHY_HOME}/doc SYMBOLIC)
 
 install(TARGETS withy DESTINATION bin)
+install(DIRECTORY doc/assets/ DESTINATION lib/withy/doc)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/std DESTINATION lib/withy FILES_MATCHING PATTERN *.wy)

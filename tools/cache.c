@@ -44,7 +44,7 @@ static const char *cache_user_folder(Arena *arena) {
 bool cache_open(Arena *arena, CacheKind kind, Cache *cache) {
   const char *folder = cache_user_folder(arena);
   if (folder && kind == CACHE_PROOFS) folder = arena_format(arena, "%s/proofs", folder);
-  if (folder && files_make_folders(arena, folder) && access(folder, W_OK | X_OK) == 0) {
+  if (folder && files_make_folders(arena, folder, 0700) && access(folder, W_OK | X_OK) == 0) {
     *cache = (Cache){.kind = kind, .folder = folder};
     return true;
   }

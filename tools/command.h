@@ -9,6 +9,7 @@ Status command_build(Arena *arena, const Options *options);
 Status command_check(Arena *arena, const Options *options);
 Status command_verify(Arena *arena, const Options *options);
 Status command_fmt(Arena *arena, const Options *options);
+Status command_doc(Arena *arena, const Options *options);
 // Stands in for any of them under --emit.
 Status command_emit(Arena *arena, const Options *options);
 

@@ -30,11 +30,11 @@ bool files_read_and_close(int file, Text *out) {
   return close(file) == 0 && length == 0;
 }
 
-bool files_make_folders(Arena *arena, const char *path) {
+bool files_make_folders(Arena *arena, const char *path, mode_t mode) {
   char *prefix = arena_format(arena, "%s/", path);
   for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(prefix, 0700) != 0 && errno != EEXIST) return false;
+    if (mkdir(prefix, mode) != 0 && errno != EEXIST) return false;
     *slash = '/';
   }
   return true;

@@ -16,6 +16,7 @@ static const Command commands[] = {
     {"check", command_check, .takes_output = false},
     {"verify", command_verify, .takes_output = false},
     {"fmt", command_fmt, .takes_own_operands = true},
+    {"doc", command_doc, .takes_output = true, .takes_own_operands = true},
 };
 
 static const char help[] =
@@ -28,6 +29,7 @@ static const char help[] =
     "  withy check FILE           report errors and warnings, and build nothing\n"
     "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
     "  withy fmt [--check] PATHS  format files and folders, or `-`; --check only lists them\n"
+    "  withy doc [FILE] [-o OUT]  write documentation as web pages; --std for the library alone\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE's name without .wy\n"
@@ -66,6 +68,8 @@ static bool main_options_suit(const Command *command, const Options *options) {
     report_usage("`withy %s` does not take `--emit`", command->name);
   } else if (options->only_checks && command->perform != command_fmt) {
     report_usage("only `withy fmt` takes `--check`");
+  } else if (options->wants_std && command->perform != command_doc) {
+    report_usage("only `withy doc` takes `--std`");
   } else if (options->output && !command->takes_output) {
     report_usage("`withy %s` does not take `-o`", command->name);
   } else if (options->output && options->emit != STAGE_NONE) {
@@ -73,7 +77,7 @@ static bool main_options_suit(const Command *command, const Options *options) {
   } else if (options->wants_json &&
              (command->perform != command_verify || options->emit != STAGE_NONE)) {
     report_usage("only `withy verify` takes `--json`, and not with `--emit`");
-  } else if (options->is_library && !command->takes_output) {
+  } else if (options->is_library && command->perform != command_build) {
     report_usage("only `withy build` takes `--lib`");
   } else if (options->arguments && !command->takes_arguments) {
     report_usage("`withy %s` does not take arguments after `--`", command->name);

@@ -12,6 +12,7 @@ enum {
   OPTION_VERIFIED,
   OPTION_LIBRARY,
   OPTION_CHECK,
+  OPTION_STD,
   OPTION_JSON,
   OPTION_TIMEOUT
 };
@@ -24,6 +25,7 @@ static const struct option long_options[] = {
     {"verified", no_argument, NULL, OPTION_VERIFIED},
     {"lib", no_argument, NULL, OPTION_LIBRARY},
     {"check", no_argument, NULL, OPTION_CHECK},
+    {"std", no_argument, NULL, OPTION_STD},
     {"json", no_argument, NULL, OPTION_JSON},
     {"timeout", required_argument, NULL, OPTION_TIMEOUT},
     {"help", no_argument, NULL, 'h'},
@@ -88,6 +90,7 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_VERIFIED: options->is_verified = true; return true;
   case OPTION_LIBRARY: options->is_library = true; return true;
   case OPTION_CHECK: options->only_checks = true; return true;
+  case OPTION_STD: options->wants_std = true; return true;
   case OPTION_JSON: options->wants_json = true; return true;
   case OPTION_TIMEOUT: return options_set_timeout(options, optarg);
   case 'o': options->output = optarg; return true;

@@ -22,7 +22,7 @@ typedef struct {
   Stage emit;
   uint32_t solver_seconds; // 0 without --timeout
   bool is_release, is_verified, is_library, wants_json, wants_help, wants_version;
-  bool only_checks;
+  bool only_checks, wants_std;
 } Options;
 
 // Returns false after it has reported wrong usage.
