@@ -49,6 +49,8 @@ int wy_process_wind_up(int status) {
 
 void wy_process_exit(int status) { _exit(wy_process_wind_up(status)); }
 
+void wy_end_replay(void) { _exit(WY_STATUS_FAILURE); }
+
 // Nobody is waiting for the memory, so all is torn down only to check the counts.
 static void check_counts(void) {
   if (!wy_process.settings.verify && !wy_process.settings.stats_path) return;

@@ -189,15 +189,16 @@ struct Function {
   const char *symbol; // native, extern, export: its name in C
   VEC(Library) libraries;
   bool is_export;
-  bool is_from_host; // `@host`: an extern that the program around a library defines
-  bool is_impure;    // `@impure`: a native or an intrinsic that does input or output
-  bool ties_to_heap; // `@ties`: it makes a link between objects that no message could carry
-  bool runs_actions; // `@reenters`: it gives an action that was left for later, to be run now
-  bool is_total;     // `@total`: library code that does not itself panic
-  bool is_inplace;   // `@inplace`
-  bool is_inline;    // `@inline`: always inlined, so that its result may borrow from an argument
-  bool is_noinline;  // `@noinline`
-  bool is_behaviour; // `be`: `self` is a plain first parameter, and `result` is the body's type
+  bool is_from_host;    // `@host`: an extern that the program around a library defines
+  bool is_impure;       // `@impure`: a native or an intrinsic that does input or output
+  bool reaches_outside; // such a one that may touch files, the network or other processes
+  bool ties_to_heap;    // `@ties`: it makes a link between objects that no message could carry
+  bool runs_actions;    // `@reenters`: it gives an action that was left for later, to be run now
+  bool is_total;        // `@total`: library code that does not itself panic
+  bool is_inplace;      // `@inplace`
+  bool is_inline;       // `@inline`: always inlined, so that its result may borrow from an argument
+  bool is_noinline;     // `@noinline`
+  bool is_behaviour;    // `be`: `self` is a plain first parameter, and `result` is the body's type
   bool is_public;
   bool is_test;    // a `test` block, named by its title
   bool has_errors; // its signature or body was found wrong, so parts of it may be missing
@@ -444,8 +445,8 @@ struct Expr {
 
 typedef struct {
   VEC(const Source *) sources; // every file that was read
-  const Source *main_source; // may be null
-  FunctionVec functions; // all of them: members, constants, nested functions and tests too
+  const Source *main_source;   // may be null
+  FunctionVec functions;       // all of them: members, constants, nested functions and tests too
   VEC(TypeDecl *) decls;
   Function *main; // null if the main file has none
   TypeDecl *scalars[SCALAR_CHAR + 1];

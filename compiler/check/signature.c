@@ -54,12 +54,19 @@ bool signature_check_field_modifiers(Checker *checker, const Module *module, con
   return is_private;
 }
 
-static bool read_library_attribute(Function *function, const AstAttribute *attribute) {
+// Whatever any other module does is taken to reach outside, so that a new native is safe unmarked.
+static bool keeps_within_process(const Checker *checker, const Module *module) {
+  return module == checker->prelude || strcmp(module->name, "std.runtime") == 0;
+}
+
+static bool read_library_attribute(const Checker *checker, Function *function,
+                                   const AstAttribute *attribute) {
   const AstArgumentVec *arguments = &attribute->arguments;
   if (is_named(attribute, "intrinsic")) {
     function->kind = FUNCTION_INTRINSIC;
   } else if (is_named(attribute, "impure")) {
     function->is_impure = true;
+    function->reaches_outside = !keeps_within_process(checker, function->module);
   } else if (is_named(attribute, "ties")) {
     function->ties_to_heap = true;
   } else if (is_named(attribute, "reenters")) {
@@ -85,7 +92,7 @@ static void report_unknown_attribute(Checker *checker, const AstAttribute *attri
 }
 
 static void read_attribute(Checker *checker, Function *function, const AstAttribute *attribute) {
-  if (function->module->is_std && read_library_attribute(function, attribute)) return;
+  if (function->module->is_std && read_library_attribute(checker, function, attribute)) return;
   if (linkage_read_attribute(checker, function, attribute)) return;
   if (is_named(attribute, "inline")) {
     function->is_inline = true;

@@ -27,6 +27,7 @@ static IrCFunction *describe(Lowerer *lowerer, Signature signature) {
 
 IrValues lower_extern_body(Lowerer *lowerer) {
   const Function *function = lowerer->function;
+  lower_leave_process(lowerer);
   IrValues operands = *ir_parameters(lowerer->builder.function);
   IrInstruction *call =
       ir_build(&lowerer->builder, IR_EXTERN, ir_values_slice(operands, 0, operands.count - 1));

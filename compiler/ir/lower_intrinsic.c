@@ -356,8 +356,14 @@ IrValues lower_intrinsic(Lowerer *lowerer, const Function *function, MonoTypes t
   return results;
 }
 
+void lower_leave_process(Lowerer *lowerer) {
+  if (lowerer->lowering->options.replayed_uses)
+    lower_runtime_call(lowerer, "wy_end_replay", IR_NO_VALUES);
+}
+
 IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
                       IrValues arguments) {
+  if (function->reaches_outside) lower_leave_process(lowerer);
   Signature signature = lower_signature(lowerer->lowering, function, type_arguments);
   IrValues operands = {0};
   IrValues written = {0};

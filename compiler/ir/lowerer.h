@@ -308,6 +308,8 @@ bool lower_complete_dispatchers(Lowering *lowering);
 IrValues lower_fork(Lowerer *lowerer, const Expr *expr);
 
 // lower_intrinsic.c
+// Comes before a call that may act outside the process. A replay, whose inputs nobody chose, ends.
+void lower_leave_process(Lowerer *lowerer);
 IrValues lower_intrinsic(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,
                          IrValues arguments);
 IrValues lower_native(Lowerer *lowerer, const Function *function, MonoTypes type_arguments,

@@ -365,6 +365,9 @@ WY_COLD _Noreturn void wy_panic_text(uint32_t site, const char *bytes, int64_t l
 WY_COLD _Noreturn void wy_panic_index(uint32_t site, int64_t index, int64_t length);
 WY_COLD _Noreturn void wy_panic_slice(uint32_t site, int64_t low, int64_t high, int64_t length);
 
+// Ends the verifier's run of a function, neither as a success nor as a panic.
+WY_COLD _Noreturn void wy_end_replay(void);
+
 WY_INLINE void wy_check_index(uint32_t site, int64_t index, int64_t length) {
   if ((uint64_t)index >= (uint64_t)length) wy_panic_index(site, index, length);
 }

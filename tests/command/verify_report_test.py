@@ -220,3 +220,42 @@ class SourceTest(ProofTest):
         query = self.withy("build", "--emit=smt", "a.wy").expect_status(0).stdout
         commands = [line for line in query.splitlines() if not line.startswith(";")]
         self.assertNotRegex("\n".join(commands), r"\(exit\)|é")
+
+
+class ReplayEffectsTest(ProofTest):
+    def test_a_replay_changes_nothing_outside_itself(self) -> None:
+        self.write("precious", "kept")
+        self.write(
+            "effects.wy",
+            """
+            import std.fs
+            import std.process.{Command}
+
+            actor Janitor {
+              be tidy() -> Bool { fs.remove_file("precious").is_ok() }
+            }
+
+            fn writes(n: Int) -> Int {
+              let _ = fs.write_text("written", "x")
+              10 / n
+            }
+            fn starts(n: Int) -> Int {
+              let _ = Command("touch", ["started"]).start()
+              10 / n
+            }
+            fn sends(n: Int) -> Int {
+              let _ = await (spawn Janitor()).tidy()
+              10 / n
+            }
+            fn fails_first(n: Int) {
+              let _ = fs.write_text("written", "${10 / n}")
+            }
+            """,
+        )
+        verdicts = self.verdicts("effects.wy")
+        self.assertEqual(
+            sorted(path.name for path in self.folder.iterdir()), ["cache", "effects.wy", "precious"]
+        )
+        for name in ("writes", "starts", "sends"):
+            self.assertEqual(verdicts[f"{name}/division#1"], "unproved")
+        self.assertEqual(verdicts["fails_first/division#1"], "refuted")
