@@ -11,6 +11,9 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE)
+# Whatever the umask, everyone may use what is installed.
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 find_package(Threads REQUIRED)
 enable_testing()
 
@@ -51,9 +54,8 @@ withy_add_stage(withy_format FILES tools/fmt/*.c USES withy_syntax)
 withy_add_stage(withy_doc FILES tools/doc/*.c USES withy_syntax cmark jansson)
 
 add_subdirectory(tools)
-if(TARGET gc_compat)
-  add_dependencies(withy gc_compat)
-endif()
+add_dependencies(withy gc_compat)
+add_subdirectory(packaging)
 
 # Each NAME_test.c is a program. The other files beside them are support code that all share.
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)

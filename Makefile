@@ -4,14 +4,15 @@
 #   make test     runs every test; ARGS go to tests/run.py
 #   make lint     checks format and style; ARGS go to scripts/lint.py
 #   make bench    times the workloads beside C, Go, Erlang, Why3 and Boehm's collector; ARGS go to bench/run.py
-#   make install  installs under PREFIX
-# demo, test, lint and bench first install the Debian packages that they lack.
+#   make install  installs under PREFIX, or under DESTDIR followed by PREFIX
+#   make package  makes a tarball and a Debian package in BUILD/packages
+# All but the first install the Debian packages that they lack.
 BUILD ?= build
 TARGET ?= withy
-PREFIX ?= /usr/local
+export PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test lint bench install clean
+.PHONY: all configure demo test lint bench install package clean
 
 all: $(BUILD)/build.ninja
 	@cmake --build $(BUILD) --target $(TARGET)
@@ -28,7 +29,7 @@ demo:
 	$(BUILD)/withy run examples/demo.wy
 
 test:
-	@scripts/install-packages build test
+	@scripts/install-packages build test package
 	@$(MAKE) all TARGET=all
 	@$(MAKE) all TARGET=all BUILD=$(BUILD)/sanitized CMAKE_FLAGS=-DWITHY_SANITIZE=address,undefined
 	@tests/run.py --build $(BUILD) $(ARGS)
@@ -44,8 +45,14 @@ bench:
 	@bench/run.py --build $(BUILD) $(ARGS)
 
 install:
-	@$(MAKE) all TARGET=all
-	@cmake --install $(BUILD) --prefix $(PREFIX)
+	@scripts/install-packages build
+	@$(MAKE) all TARGET=installed
+	@cmake --install $(BUILD) --prefix "$$PREFIX"
+
+package:
+	@scripts/install-packages build package
+	@$(MAKE) all TARGET=installed
+	@cpack --config $(BUILD)/CPackConfig.cmake
 
 clean:
 	rm -rf $(BUILD)

@@ -26,6 +26,7 @@ typedef struct {
   Text text; // what the goal asks for
   // The rest comes with C, and the last two only with a library's.
   FunctionVec imports; // the natives and the externs that it calls
+  FunctionVec tests;   // by their numbers, in a build for tests
   VEC(const char *) exports;
   Text header;
 } Compiled;

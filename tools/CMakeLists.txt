@@ -23,4 +23,6 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/doc/assets ${WITHY_HOME}/doc SYMBOL
 
 install(TARGETS withy DESTINATION bin)
 install(DIRECTORY doc/assets/ DESTINATION lib/withy/doc)
+# Every file of the prelude is read, so none may stay from an earlier version.
+install(CODE [[file(REMOVE_RECURSE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/withy/std")]])
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/std DESTINATION lib/withy FILES_MATCHING PATTERN *.wy)

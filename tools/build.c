@@ -3,6 +3,7 @@
 #include "executable.h"
 #include "files.h"
 #include "library.h"
+#include "project.h"
 #include "report.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -21,6 +22,10 @@ static size_t build_stem_length(const char *path) {
 }
 
 static const char *build_default_output(Arena *arena, const Options *options) {
+  if (options->project) {
+    return arena_format(arena, options->is_library ? "%s%slib%s.a" : "%s%s%s", options->project,
+                        PROJECT_BUILD_FOLDER, project_name(arena, options->project));
+  }
   const char *name = basename(options->file);
   return arena_format(arena, options->is_library ? "lib%.*s.a" : "%.*s",
                       (int)build_stem_length(name), name);
@@ -100,6 +105,9 @@ Status command_build(Arena *arena, const Options *options) {
     report_hint("choose another name with `-o`");
     return STATUS_USAGE;
   }
+  // If this fails, so does the writing, which is reported.
+  if (options->project && !options->output)
+    mkdir(arena_format(arena, "%s" PROJECT_BUILD_FOLDER, options->project), 0777);
   if (options->is_library) return build_library(arena, options, output);
   bool is_built = build_install(arena, executable_open(arena, options), output, 0777);
   return is_built ? STATUS_SUCCESS : STATUS_FAILURE;

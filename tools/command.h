@@ -1,4 +1,4 @@
-// command.h: the subcommands. Each gets options that name a file, and reports its own failures.
+// command.h: the subcommands. Each has had its operands resolved, and reports its own failures.
 #ifndef WITHY_TOOLS_COMMAND_H
 #define WITHY_TOOLS_COMMAND_H
 #include "options.h"
@@ -7,6 +7,8 @@
 Status command_run(Arena *arena, const Options *options);
 Status command_build(Arena *arena, const Options *options);
 Status command_check(Arena *arena, const Options *options);
+Status command_new(Arena *arena, const Options *options);
+Status command_test(Arena *arena, const Options *options);
 Status command_verify(Arena *arena, const Options *options);
 Status command_fmt(Arena *arena, const Options *options);
 Status command_doc(Arena *arena, const Options *options);

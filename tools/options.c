@@ -14,8 +14,13 @@ enum {
   OPTION_CHECK,
   OPTION_STD,
   OPTION_JSON,
+  OPTION_SEED,
+  OPTION_SEEDS,
+  OPTION_SHOW_OUTPUT,
   OPTION_TIMEOUT
 };
+
+enum { MOST_SECONDS = 86400, MOST_JOBS = 256, MOST_SEEDS = 1000000000 };
 
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -28,6 +33,10 @@ static const struct option long_options[] = {
     {"std", no_argument, NULL, OPTION_STD},
     {"json", no_argument, NULL, OPTION_JSON},
     {"timeout", required_argument, NULL, OPTION_TIMEOUT},
+    {"jobs", required_argument, NULL, 'j'},
+    {"seed", required_argument, NULL, OPTION_SEED},
+    {"seeds", required_argument, NULL, OPTION_SEEDS},
+    {"show-output", no_argument, NULL, OPTION_SHOW_OUTPUT},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'V'},
     {0},
@@ -58,24 +67,22 @@ static bool options_set_emit(Options *options, const char *name) {
   return false;
 }
 
-static bool options_set_timeout(Options *options, const char *text) {
-  enum { LONGEST = 86400 };
+static bool options_set_number(uint32_t *setting, const char *name, const char *noun, long most) {
   char *end = NULL;
-  long seconds = strtol(text, &end, 10);
-  if (*end || seconds < 1 || seconds > LONGEST) {
-    report_usage("`--timeout` takes a number of seconds from 1 to %d, not `%s`", LONGEST, text);
+  long number = strtol(optarg, &end, 10);
+  if (*end || number < 1 || number > most) {
+    report_usage("`--%s` takes a %s from 1 to %ld, not `%s`", name, noun, most, optarg);
     return false;
   }
-  options->solver_seconds = (uint32_t)seconds;
+  *setting = (uint32_t)number;
   return true;
 }
 
 static bool options_add_operand(Options *options, const char *word) {
-  if (!options->command) {
-    options->command = word;
-  } else {
+  if (options->command) {
     options->operands.items[options->operands.count++] = word;
-    options->file = options->operands.items[0];
+  } else {
+    options->command = word;
   }
   return true;
 }
@@ -92,7 +99,13 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_CHECK: options->only_checks = true; return true;
   case OPTION_STD: options->wants_std = true; return true;
   case OPTION_JSON: options->wants_json = true; return true;
-  case OPTION_TIMEOUT: return options_set_timeout(options, optarg);
+  case OPTION_SHOW_OUTPUT: options->shows_output = true; return true;
+  case OPTION_TIMEOUT:
+    return options_set_number(&options->timeout_seconds, "timeout", "number of seconds",
+                              MOST_SECONDS);
+  case OPTION_SEED: return options_set_number(&options->seed, "seed", "number", MOST_SEEDS);
+  case OPTION_SEEDS: return options_set_number(&options->seed_count, "seeds", "count", MOST_SEEDS);
+  case 'j': return options_set_number(&options->jobs, "jobs", "count", MOST_JOBS);
   case 'o': options->output = optarg; return true;
   case 'h': options->wants_help = true; return true;
   case 'V': options->wants_version = true; return true;
@@ -111,7 +124,7 @@ bool options_parse(int argc, char **argv, Options *options) {
   // The leading `-` yields operands in place, and the `:` leaves the messages to us.
   while (optind < own_count) {
     const char *word = argv[optind];
-    int option = getopt_long(own_count, argv, "-:o:hV", long_options, NULL);
+    int option = getopt_long(own_count, argv, "-:o:j:hV", long_options, NULL);
     if (!options_apply(options, option, word)) return false;
   }
   return true;

@@ -11,6 +11,7 @@
 
 #define PROJECT_MARKER "withy.project"
 #define PROJECT_MAIN_FILE "main.wy"
+#define PROJECT_BUILD_FOLDER "build/"
 
 // The nearest project around a file, or around a folder. Null if there is none.
 const char *project_find(Arena *arena, const char *path);

@@ -45,7 +45,7 @@ VerifyOptions prover_options(const Options *command) {
 
 bool prover_run(Arena *arena, const Options *options, const Program *program,
                 VerifyReport *report) {
-  uint32_t seconds = options->solver_seconds ? options->solver_seconds : DEFAULT_SOLVER_SECONDS;
+  uint32_t seconds = options->timeout_seconds ?: DEFAULT_SOLVER_SECONDS;
   Prover prover = {arena, solver_open(arena, seconds), .replay = -1};
   if (!prover.solver) return false;
   VerifyHost host = {&prover, prover_solve, prover_build_replay, prover_replay};

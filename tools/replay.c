@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { RUN_MILLISECONDS = 1000, LARGEST_REPORT = 4 << 20, STATUS_PANIC = 101 };
+enum { RUN_MILLISECONDS = 1000, LARGEST_REPORT = 4 << 20 };
 
 int replay_build(Arena *arena, const Program *program, const Proofs *replayed_uses) {
   Diags *diags = diag_list_new(arena);

@@ -37,8 +37,11 @@ bool translate_with(Arena *arena, const Options *options, ProgramAction *action,
   const char *home = home_find(arena);
   if (!home) return false;
   CheckInput input = {.std_folder = arena_format(arena, "%s/std", home),
-                      .import_folder = project_import_folder(arena, options->file),
-                      .main_path = options->file};
+                      .import_folder =
+                          options->project ?: project_import_folder(arena, options->file),
+                      .main_path = options->file,
+                      .other_paths = options->other_files,
+                      .reads_examples = options->is_for_tests};
   Translation translation = {arena, options, action, &input, diag_list_new(arena), .out = out};
   if (!stack_run_on_large(translate_on_thread, &translation)) return false;
 
@@ -69,6 +72,7 @@ static bool translate_is_set(const char *variable) {
 }
 
 static bool translate_has_a_way_in(const Options *options, const Program *program, Diags *diags) {
+  if (options->is_for_tests) return true;
   bool has_exports = false;
   VEC_EACH (i, program->functions) has_exports |= program->functions.items[i]->is_export;
   if (options->is_library ? has_exports : program->main != NULL) return true;
@@ -94,6 +98,7 @@ static bool translate_compile(Arena *arena, const Options *options, const Progra
   if (options->is_library) library_check_exports(program, diags);
   LowerOptions lowering = {.checks_contracts = !options->is_release && !options->is_verified,
                            .is_library = options->is_library,
+                           .is_for_tests = options->is_for_tests,
                            .checks_library = translate_is_set("WITHY_CHECK_LIBRARY"),
                            .ignores_trace_kinds = faults_has("no-trace-kinds")};
   if (options->is_verified) lowering.proofs = translate_prove(arena, options, program, diags);

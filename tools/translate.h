@@ -1,4 +1,4 @@
-// translate.h: runs the compiler on the command line's file, and prints its diagnostics.
+// translate.h: runs the compiler on the command line's files, and prints its diagnostics.
 #ifndef WITHY_TOOLS_TRANSLATE_H
 #define WITHY_TOOLS_TRANSLATE_H
 #include "options.h"

@@ -8,6 +8,24 @@
 #include "check/signature.h"
 #include "check/symbols.h"
 #include "check/types.h"
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_places(const void *left, const void *right) {
+  Span first = (*(const Function *const *)left)->span;
+  Span second = (*(const Function *const *)right)->span;
+  int order = strcmp(first.source->path, second.source->path);
+  return order != 0 ? order : (first.start > second.start) - (first.start < second.start);
+}
+
+static void list_tests(Arena *arena, Program *program) {
+  FunctionVec *tests = &program->tests;
+  VEC_EACH (i, program->functions) {
+    Function *function = program->functions.items[i];
+    if (function->is_test && !function->module->is_std) VEC_PUSH(arena, tests, function);
+  }
+  if (tests->items) qsort((void *)tests->items, tests->count, sizeof *tests->items, compare_places);
+}
 
 static void check_bodies(Checker *checker) {
   const Program *program = checker->program;
@@ -48,6 +66,7 @@ static Program *check_input(Arena *arena, Diags *diags, const CheckInput *input,
   declare_contents(&checker);
   impls_declare(&checker);
   signature_check_main(&checker);
+  list_tests(arena, program);
   check_bodies(&checker);
   notes_finish(&checker);
   return program;

@@ -9,6 +9,7 @@ typedef struct {
   const char *import_folder; // where the program's own imports start; empty, or ends in `/`
   const char *main_path;     // may be null
   Paths other_paths;         // modules to check even if nothing imports them
+  bool reads_examples;       // those in the doc comments of the program's files become tests
 } CheckInput;
 
 // Loads the prelude (every file in `std_folder`/prelude), the files and all that they import, and

@@ -448,7 +448,8 @@ typedef struct {
   const Source *main_source;   // may be null
   FunctionVec functions;       // all of them: members, constants, nested functions and tests too
   VEC(TypeDecl *) decls;
-  Function *main; // null if the main file has none
+  FunctionVec tests; // the program's own, by file and line
+  Function *main;    // null if the main file has none
   TypeDecl *scalars[SCALAR_CHAR + 1];
   Table prelude_types;     // name -> TypeDecl, private ones too
   Table prelude_functions; // name -> Function, for top-level functions, private ones too

@@ -11,7 +11,7 @@
 #include "base/names.h"
 #include "check/check.h"
 #include "check/inquiry/inquiry.h"
-#include "syntax/ast.h"
+#include "syntax/examples.h"
 
 typedef struct Inference Inference;
 typedef struct Body Body;
@@ -83,6 +83,8 @@ struct Module {
   bool is_std;
   Progress loading;
   Module *importer; // the first, for showing a cycle
+  Module *host;     // of an example, which sees all the names of the module that it stands in
+  AstModuleVec examples;
   AstItemVec items;
   VEC(Import) imports;
   VEC(Symbol *) symbols;
@@ -156,7 +158,7 @@ typedef struct {
   Names names;
   Program *program;
   const CheckInput *input;
-  Inquiry *inquiry; // null unless an editor asks
+  Inquiry *inquiry;      // null unless an editor asks
   VEC(Module *) modules; // each after those that it imports
   Table modules_by_path;
   Module *prelude, *main; // there may be no main module

@@ -49,6 +49,8 @@ static void read_file(Checker *checker, Module *module, const char *path, Span a
   if (tree->has_errors) note_syntax_errors(checker, module);
   notes_add_tree(checker, module, tree);
   VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
+  if (checker->input->reads_examples && !module->is_std && !tree->has_errors)
+    module->examples = examples_parse(checker->arena, checker->diags, &checker->names, tree);
 }
 
 static size_t stem_length(const char *file_name) {
@@ -200,10 +202,22 @@ static void load_input(Checker *checker, const char *path, bool is_main) {
   load_imports(checker, module, 0);
 }
 
+// They come after all else, so one may import its host, or a module that imports its host.
+static void load_examples(Checker *checker, Module *host) {
+  VEC_EACH (i, host->examples) {
+    const AstModule *tree = host->examples.items[i];
+    Module *example = ARENA_NEW(checker->arena, Module);
+    *example = (Module){.name = host->name, .host = host, .items = tree->items};
+    if (tree->has_errors) note_syntax_errors(checker, example);
+    load_imports(checker, example, 0);
+  }
+}
+
 bool modules_load(Checker *checker) {
   const CheckInput *input = checker->input;
   if (!load_prelude(checker)) return false;
   if (input->main_path) load_input(checker, input->main_path, true);
   VEC_EACH (i, input->other_paths) load_input(checker, input->other_paths.items[i], false);
+  VEC_EACH (i, checker->modules) load_examples(checker, checker->modules.items[i]);
   return !checker->has_given_up;
 }

@@ -229,6 +229,7 @@ static Symbol *use(Symbol *symbol) {
 
 Symbol *symbols_find(Checker *checker, const Module *module, const char *name) {
   Symbol *symbol = find_own(module, name);
+  if (!symbol && module->host) symbol = find_own(module->host, name);
   if (symbol) return use(symbol);
   symbol = find_own(checker->prelude, name);
   return symbol && (module->is_std || is_exported(symbol)) ? use(symbol) : NULL;
@@ -276,7 +277,9 @@ static void suggest_symbol(const Symbol *symbol, Suggestion *suggestion) {
 
 void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggestion) {
   if (!suggest_is_worthwhile(checker->diags)) return;
-  VEC_EACH (i, module->symbols) suggest_symbol(module->symbols.items[i], suggestion);
+  for (const Module *seen = module; seen; seen = seen->host) {
+    VEC_EACH (i, seen->symbols) suggest_symbol(seen->symbols.items[i], suggestion);
+  }
   VEC_EACH (i, checker->prelude->symbols) {
     const Symbol *symbol = checker->prelude->symbols.items[i];
     if (module->is_std || is_exported(symbol)) suggest_symbol(symbol, suggestion);
@@ -288,7 +291,7 @@ bool symbols_hint_import(Checker *checker, const char *name, Diag *diag) {
   VEC_EACH (i, checker->modules) {
     const Module *module = checker->modules.items[i];
     const Symbol *symbol = find_own(module, name);
-    if (!symbol || !is_exported(symbol) || module == checker->main) continue;
+    if (!symbol || !is_exported(symbol) || module == checker->main || module->host) continue;
     diag_hint(diag, "add `import %s.{%s}`", module->name, name);
     return true;
   }

@@ -165,9 +165,10 @@ static void emit_start(Emitter *emitter, const IrProgram *program) {
             program->layouts.count, emitter->calls.count, emitter->root_count, runner);
 }
 
-static void emit_main(Emitter *emitter) {
+static void emit_main(Emitter *emitter, const IrProgram *program) {
   emit_open(emitter, "int main(int argc, char **argv)");
-  emit_line(emitter, "return wy_main(&wy_the_program, argc, argv);");
+  emit_line(emitter, "return %s(&wy_the_program, argc, argv);",
+            program->is_for_tests ? "wy_test_main" : "wy_main");
   emit_close(emitter);
   text_add(emitter->out, "\n");
 }
@@ -196,7 +197,7 @@ void emit_program(const IrProgram *program, Text *out) {
   emit_actor_types(&emitter, program);
   emit_start(&emitter, program);
   VEC_EACH (i, program->entrances) emit_entrance(&emitter, program, program->entrances.items[i]);
-  if (!program->is_library) emit_main(&emitter);
+  if (!program->is_library) emit_main(&emitter, program);
   text_format(out, "#include \"withy_runtime.h\"\n\n%s\n%s%s", text_string(&emitter.declarations),
               text_string(&emitter.helpers), text_string(&emitter.bodies));
   arena_free(arena);

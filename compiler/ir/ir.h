@@ -320,7 +320,7 @@ typedef struct {
   int32_t action_runner;    // the handler that runs what waited for a promise, or -1
   VEC(IrActor *) actors;
   VEC(IrEntrance *) entrances;
-  bool is_library;
+  bool is_library, is_for_tests;
   uint32_t class_field_count;
   bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column
   Table constants, sites;

@@ -2,6 +2,7 @@
 #include "ir/lower.h"
 #include "ir/graph.h"
 #include "ir/lower_foreign.h"
+#include "ir/lower_message.h"
 #include "ir/selectors.h"
 
 Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *incoming) {
@@ -86,6 +87,28 @@ static IrFunction *lower_entry(Lowering *lowering, const Function *main) {
   return entry;
 }
 
+static IrFunction *lower_test_entry(Lowering *lowering, FunctionVec tests) {
+  IrFunction *entry = ir_function_new(lowering->ir, "start", NULL);
+  entry->keeps_signature = true;
+  Lowerer lowerer = lower_begin(lowering, entry, MONO_NO_TYPES);
+  __int128 *numbers = ARENA_ARRAY(lowering->arena, __int128, tests.count);
+  VEC_EACH (i, tests) numbers[i] = i;
+  IrValue *chosen = lower_runtime_value(&lowerer, "wy_test_begin", IR_U32, IR_NO_VALUES);
+  IrBlock **blocks = ir_build_switch(&lowerer.builder, chosen, numbers, tests.count);
+  VEC_EACH (i, tests) {
+    const Function *test = tests.items[i];
+    lowerer.builder.block = blocks[i];
+    lowerer.caller_blame =
+        ir_site_value(lowering->ir, ir_site(lowering->ir, test->span, test->name, NULL));
+    lower_instance(lowering, test, MONO_NO_TYPES)->is_noinline = true;
+    lower_invoke(&lowerer, test, MONO_NO_TYPES, IR_NO_VALUES);
+    ir_build(&lowerer.builder, IR_RETURN, IR_NO_VALUES);
+  }
+  lowerer.builder.block = blocks[tests.count];
+  ir_build(&lowerer.builder, IR_UNREACHABLE, IR_NO_VALUES);
+  return entry;
+}
+
 // What an `@inplace` function allocates may depend on its types and its closures, and such a one is
 // checked where it is used.
 static bool is_checked_alone(const Function *function) {
@@ -128,8 +151,11 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
       .options = options};
   ir->locates_by_offsets = options.replayed_uses;
   ir->is_library = options.is_library;
+  ir->is_for_tests = options.is_for_tests;
   if (options.is_library) {
     lower_exports(&lowering);
+  } else if (options.is_for_tests) {
+    if (program->tests.count) ir->entry = lower_test_entry(&lowering, program->tests);
   } else if (program->main) {
     ir->entry = lower_entry(&lowering, program->main);
   }

@@ -10,6 +10,7 @@ typedef struct {
   bool checks_contracts; // else only `assert`
   bool checks_library;   // the library's own contracts too, to test them
   bool is_library;       // starts from the exports, and not from `main`
+  bool is_for_tests;     // starts from the test that the runtime names
   // For a verified build: the checks to leave out. `assume` stays, and so does `requires` wherever
   // a call is not direct.
   const Proofs *proofs;

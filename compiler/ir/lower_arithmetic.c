@@ -163,14 +163,10 @@ IrValues lower_operation(Lowerer *lowerer, const Expr *expr) {
   if (lower_is_exact(lowerer, expr)) {
     return lower_one(lowerer, lower_exact_as(lowerer, expr, lower_type(lowerer, expr->type)));
   }
-  bool compares = right && op >= OPERATOR_EQUAL && op <= OPERATOR_GREATER_EQUAL;
-  if (compares && (lower_is_exact(lowerer, left) || lower_is_exact(lowerer, right))) {
-    return lower_one(lowerer, lower_exact_comparison(lowerer, expr));
-  }
+  if (lower_is_comparison(expr))
+    return lower_one(lowerer, lower_compare_sides(lowerer, op, lower_sides(lowerer, expr)));
   IrValues first = lower_expr(lowerer, left);
   IrValues second = right ? lower_expr(lowerer, right) : first;
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
-  return lower_one(
-      lowerer, compares ? lower_compare(lowerer, op, lower_type(lowerer, left->type), first, second)
-                        : lower_arithmetic(lowerer, op, first.items[0], second.items[0]));
+  return lower_one(lowerer, lower_arithmetic(lowerer, op, first.items[0], second.items[0]));
 }

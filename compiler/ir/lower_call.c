@@ -53,6 +53,7 @@ Key lower_key(Lowering *lowering, const void *subject, MonoTypes types) {
 }
 
 static const char *qualified_name(Lowering *lowering, const Function *function) {
+  if (function->is_test) return arena_format(lowering->arena, "test \"%s\"", function->name);
   if (!function->owner) return function->name;
   return arena_format(lowering->arena, "%s.%s", function->owner->name, function->name);
 }

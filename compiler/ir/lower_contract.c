@@ -1,6 +1,7 @@
 // lower_contract.c: checks contracts at run time, as far as they can be evaluated.
 #include "check/walk.h"
 #include "ir/lowerer.h"
+#include <string.h>
 
 static IrValue *evaluate(Lowerer *lowerer, const Expr *expr) {
   bool was_in_contract = lowerer->in_contract;
@@ -60,6 +61,52 @@ void lower_clauses(Lowerer *lowerer, ExprVec clauses, const char *keyword, IrVal
   }
 }
 
+static IrValues explain_failure(Lowerer *lowerer, const Expr *claim, const Expr *message) {
+  if (!message) {
+    const char *text = describe_failure(lowerer, "assert", claim->span);
+    return lower_string(lowerer, text, strlen(text));
+  }
+  static const char PREFIX[] = "`assert` failed: ";
+  IrValues reason = lower_as(lowerer, message, mono_prelude_type(lowerer->mono, "String"));
+  return lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES,
+                              lower_string(lowerer, PREFIX, sizeof PREFIX - 1), reason);
+}
+
+// `message` and `sides` may be null.
+static void panic_unless(Lowerer *lowerer, IrValue *holds, const Expr *claim, const Expr *message,
+                         const Sides *sides) {
+  if (!message && !sides) {
+    check_claim(lowerer, holds, "assert", claim->span, lower_blame(lowerer));
+    return;
+  }
+  Join passed = lower_join(lowerer);
+  lower_require(lowerer, ir_build_not(&lowerer->builder, holds), &passed);
+  IrValues text = explain_failure(lowerer, claim, message);
+  if (sides && lower_is_live(lowerer)) text = lower_append_sides(lowerer, text, *sides);
+  VEC_PUSH(lowerer->arena, &text, lower_blame(lowerer));
+  ir_build(&lowerer->builder, IR_PANIC, text);
+  lower_finish_join(lowerer, &passed);
+}
+
+// Each conjunct fails by itself, and a comparison shows what it compared.
+static void assert_in_detail(Lowerer *lowerer, const Expr *claim, const Expr *message) {
+  if (claim->kind == EXPR_BINARY && claim->operation.op == OPERATOR_AND) {
+    assert_in_detail(lowerer, claim->operation.left, message);
+    assert_in_detail(lowerer, claim->operation.right, message);
+    return;
+  }
+  if (!lower_is_comparison(claim) || !lower_can_evaluate(lowerer, claim)) {
+    panic_unless(lowerer, evaluate_claim(lowerer, claim), claim, message, NULL);
+    return;
+  }
+  bool was_in_contract = lowerer->in_contract;
+  lowerer->in_contract = true;
+  Sides sides = lower_sides(lowerer, claim);
+  IrValue *holds = lower_compare_sides(lowerer, claim->operation.op, sides);
+  lowerer->in_contract = was_in_contract;
+  if (lower_is_live(lowerer)) panic_unless(lowerer, holds, claim, message, &sides);
+}
+
 // Proofs rest on an `assume`, so a verified build checks as much of it as can be evaluated.
 void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   if (expr->kind == EXPR_ASSUME) {
@@ -69,21 +116,11 @@ void lower_assertion(Lowerer *lowerer, const Expr *expr) {
   }
   if (lower_is_proved(lowerer, CHECK_ASSERT)) return;
   const Expr *claim = expr->assertion.condition;
-  IrValue *holds = evaluate_claim(lowerer, claim);
-  if (!expr->assertion.message) {
-    check_claim(lowerer, holds, "assert", claim->span, lower_blame(lowerer));
-    return;
+  if (lowerer->lowering->options.is_for_tests && !lowerer->is_std) {
+    assert_in_detail(lowerer, claim, expr->assertion.message);
+  } else {
+    panic_unless(lowerer, evaluate_claim(lowerer, claim), claim, expr->assertion.message, NULL);
   }
-  Join passed = lower_join(lowerer);
-  lower_require(lowerer, ir_build_not(&lowerer->builder, holds), &passed);
-  static const char PREFIX[] = "`assert` failed: ";
-  IrValues reason =
-      lower_as(lowerer, expr->assertion.message, mono_prelude_type(lowerer->mono, "String"));
-  IrValues message = lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES,
-                                          lower_string(lowerer, PREFIX, sizeof PREFIX - 1), reason);
-  VEC_PUSH(lowerer->arena, &message, lower_blame(lowerer));
-  ir_build(&lowerer->builder, IR_PANIC, message);
-  lower_finish_join(lowerer, &passed);
 }
 
 // The body's checks are gone on the strength of this clause, and no proof stands behind the call.

@@ -11,6 +11,38 @@ static bool writes_own(const Lowerer *lowerer, const MonoType *type, const char 
   return lower_own_method(type, mono_prelude_decl(lowerer->mono, trait), 0);
 }
 
+static bool meets_conditions(Lowerer *lowerer, MonoType *type, const Impl *impl);
+
+// Says no only where it is sure: of the traits that need an implementation, written for the type.
+static bool may_implement(Lowerer *lowerer, MonoType *type, MonoType *trait) {
+  static const char *const UNWRITTEN[] = {"Eq", "Ord", "Hash", "Show", "Send", "Class", "Actor"};
+  if (mono_is_prelude(lowerer->mono, trait, "Is")) return type == trait->arguments.items[0];
+  for (size_t i = 0; i < sizeof UNWRITTEN / sizeof *UNWRITTEN; i++) {
+    if (mono_is_prelude(lowerer->mono, trait, UNWRITTEN[i])) return true;
+  }
+  const Impl *impl = lower_find_impl(type, trait->decl);
+  if (impl) return meets_conditions(lowerer, type, impl);
+  bool may_be_built_in = mono_is(type, DECL_SCALAR) && trait->decl->span.source->is_std;
+  return may_be_built_in || mono_is(type, DECL_TRAIT) || type->kind == TYPE_NEVER;
+}
+
+static bool meets_conditions(Lowerer *lowerer, MonoType *type, const Impl *impl) {
+  VEC_EACH (i, impl->bounds) {
+    Bound bound = impl->bounds.items[i];
+    if (!may_implement(lowerer, mono_type(lowerer->mono, bound.subject, type->arguments),
+                       mono_type(lowerer->mono, bound.trait, type->arguments)))
+      return false;
+  }
+  return true;
+}
+
+// A failure renders any value, also one of a type that has `Show` only with other arguments.
+static bool can_show_itself(Lowerer *lowerer, MonoType *type) {
+  if (!writes_own(lowerer, type, "Show")) return false;
+  const Impl *impl = lower_find_impl(type, mono_prelude_decl(lowerer->mono, "Show"));
+  return type->decl->span.source->is_std || meets_conditions(lowerer, type, impl);
+}
+
 static bool has_only_identity(const MonoType *type) {
   return type->kind == TYPE_FUNCTION || mono_is(type, DECL_CLASS) || mono_is(type, DECL_TRAIT);
 }
@@ -94,7 +126,7 @@ IrValues lower_built_in_method(Lowerer *lowerer, const Function *method, MonoTyp
   } else if (belongs_to(lowerer, method, "Render")) {
     if (type->kind == TYPE_FUNCTION) return append_text(lowerer, rest, "<fn>");
     if (mono_is_actor(type)) return append_text(lowerer, rest, type->decl->name);
-    if (writes_own(lowerer, type, "Show")) {
+    if (can_show_itself(lowerer, type)) {
       IrValues text = lower_invoke_trait(lowerer, "Show", MONO_TYPES(type), self, IR_NO_VALUES);
       return lower_invoke_prelude(lowerer, "string_append", MONO_NO_TYPES, rest, text);
     }

@@ -49,15 +49,19 @@ IrValue *lower_exact_wide(Lowerer *lowerer, const Expr *expr) {
   return lower_arithmetic(lowerer, expr->operation.op, left, right);
 }
 
-static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
+IrValues lower_exact_halves(Lowerer *lowerer, IrValue *wide) {
   IrBuilder *builder = &lowerer->builder;
+  IrValue *high =
+      ir_build_binary(builder, IR_SHIFT_RIGHT, wide, ir_integer(lowerer->ir, IR_U64, 64));
+  IrValues halves = lower_one(lowerer, ir_build_convert(builder, IR_I64, high));
+  VEC_PUSH(lowerer->arena, &halves, ir_build_convert(builder, IR_U64, wide));
+  return halves;
+}
+
+static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
   if (!needs_big(lowerer, expr)) {
-    IrValue *wide = lower_exact_wide(lowerer, expr);
-    IrValue *high =
-        ir_build_binary(builder, IR_SHIFT_RIGHT, wide, ir_integer(lowerer->ir, IR_U64, 64));
-    return lower_invoke_prelude(lowerer, "big_from_halves", MONO_NO_TYPES,
-                                IR_VALUES(ir_build_convert(builder, IR_I64, high)),
-                                IR_VALUES(ir_build_convert(builder, IR_U64, wide)));
+    IrValues halves = lower_exact_halves(lowerer, lower_exact_wide(lowerer, expr));
+    return lower_invoke_prelude(lowerer, "big_from_halves", MONO_NO_TYPES, halves, IR_NO_VALUES);
   }
   Operator op = expr->operation.op;
   MonoType *big = mono_prelude_type(lowerer->mono, "BigInt");
@@ -69,18 +73,19 @@ static IrValues exact_big(Lowerer *lowerer, const Expr *expr) {
   return lower_invoke_trait(lowerer, types_operator_trait(op), type_arguments, left, right);
 }
 
-IrValue *lower_exact_comparison(Lowerer *lowerer, const Expr *expr) {
-  const Expr *left = expr->operation.left;
-  const Expr *right = expr->operation.right;
+Sides lower_exact_sides(Lowerer *lowerer, const Expr *comparison) {
+  const Expr *left = comparison->operation.left;
+  const Expr *right = comparison->operation.right;
+  Sides sides = {0};
   if (needs_big(lowerer, left) || needs_big(lowerer, right)) {
-    IrValues first = exact_big(lowerer, left);
-    IrValues second = exact_big(lowerer, right);
-    return lower_compare(lowerer, expr->operation.op, mono_prelude_type(lowerer->mono, "BigInt"),
-                         first, second);
+    sides.type = mono_prelude_type(lowerer->mono, "BigInt");
+    sides.left = exact_big(lowerer, left);
+    sides.right = exact_big(lowerer, right);
+  } else {
+    sides.left = lower_one(lowerer, lower_exact_wide(lowerer, left));
+    sides.right = lower_one(lowerer, lower_exact_wide(lowerer, right));
   }
-  IrValue *first = lower_exact_wide(lowerer, left);
-  return lower_compare_scalars(lowerer, expr->operation.op, first,
-                               lower_exact_wide(lowerer, right));
+  return sides;
 }
 
 IrValue *lower_exact_as(Lowerer *lowerer, const Expr *expr, MonoType *type) {

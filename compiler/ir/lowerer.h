@@ -215,6 +215,17 @@ IrValue *lower_compare(Lowerer *lowerer, Operator op, MonoType *type, IrValues l
 IrValue *lower_convert(Lowerer *lowerer, IrValue *value, MonoType *to);
 IrValues lower_operation(Lowerer *lowerer, const Expr *expr);
 
+// lower_comparison.c
+typedef struct {
+  MonoType *type; // null for integers of 128 bits
+  IrValues left, right;
+} Sides;
+bool lower_is_comparison(const Expr *expr);
+Sides lower_sides(Lowerer *lowerer, const Expr *comparison);
+IrValue *lower_compare_sides(Lowerer *lowerer, Operator op, Sides sides);
+// Adds a line for each to a string.
+IrValues lower_append_sides(Lowerer *lowerer, IrValues message, Sides sides);
+
 // lower_control.c
 // Goes on where `condition` is true, and arrives at `otherwise` where it is not.
 void lower_condition(Lowerer *lowerer, const Expr *condition, Join *otherwise);
@@ -353,9 +364,11 @@ void lower_bind_olds(Lowerer *inner, const Lowerer *outer, OldCaptures olds, IrV
 
 // lower_exact.c: a contract's integer arithmetic, which does not overflow.
 bool lower_is_exact(Lowerer *lowerer, const Expr *expr);
-IrValue *lower_exact_comparison(Lowerer *lowerer, const Expr *expr);
+Sides lower_exact_sides(Lowerer *lowerer, const Expr *comparison);
 IrValue *lower_exact_as(Lowerer *lowerer, const Expr *expr, MonoType *type);
 // In 128 bits, which is a panic if they do not suffice.
 IrValue *lower_exact_wide(Lowerer *lowerer, const Expr *expr);
+// The high half as an `Int`, and the low one as a `U64`.
+IrValues lower_exact_halves(Lowerer *lowerer, IrValue *wide);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
   Names *names;
   const Source *source;
   const char *text; // ends in its only NUL, so looking ahead is safe up to the first one
-  uint32_t at;
+  uint32_t at, end;
   uint32_t indent;
   bool is_at_line_start;
   uint32_t hole_depth;
@@ -147,10 +147,10 @@ static void lex_raw_string(Lexer *lexer) {
   size_t hashes = strspn(start + 1, "#");
   const char *quote = strchr(start + hashes + 2, '"');
   while (quote && strspn(quote + 1, "#") < hashes) quote = strchr(quote + 1, '"');
-  if (quote) {
+  if (quote && quote < lexer->text + lexer->end) {
     emit(lexer, TOKEN_RAW_STRING, (uint32_t)(quote + 1 + hashes - lexer->text));
   } else {
-    emit(lexer, TOKEN_ERROR, lexer->source->length)->problem = &unclosed_raw_string;
+    emit(lexer, TOKEN_ERROR, lexer->end)->problem = &unclosed_raw_string;
   }
 }
 
@@ -271,7 +271,8 @@ static void lex_punctuation(Lexer *lexer) {
 
 static void lex_block_comment(Lexer *lexer) {
   const char *closer = strstr(lexer->text + lexer->at + 2, "*/");
-  uint32_t end = closer ? (uint32_t)(closer + 2 - lexer->text) : lexer->source->length;
+  bool is_closed = closer && closer < lexer->text + lexer->end;
+  uint32_t end = is_closed ? (uint32_t)(closer + 2 - lexer->text) : lexer->end;
   emit(lexer, TOKEN_ERROR, end)->problem = &block_comment;
 }
 
@@ -304,13 +305,18 @@ static void lex_comment(Lexer *lexer) {
   lexer->at = comment.span.end;
 }
 
+uint32_t lexer_doc_margin(const char *line) {
+  size_t length = strspn(line, " \t\f") + strlen("///");
+  return (uint32_t)length + (line[length] == ' ');
+}
+
 static void skip_space(Lexer *lexer) {
-  for (;;) {
+  while (lexer->at < lexer->end) {
     const char *rest = lexer->text + lexer->at;
     if (rest[0] == '\n') {
       lexer->is_at_line_start = true;
       lexer->indent = 0;
-      lexer->at++;
+      lexer->at += 1 + (lexer->out.is_example ? lexer_doc_margin(rest + 1) : 0);
     } else if (is_blank(rest[0])) {
       if (lexer->is_at_line_start) lexer->indent += rest[0] == '\t' ? TAB_WIDTH : 1;
       lexer->at++;
@@ -341,17 +347,28 @@ static void pair_brackets(Arena *arena, Lexed *lexed) {
   if (open.count > 0) lexed->is_balanced = false;
 }
 
-Lexed lexer_run(Arena *arena, Names *names, const Source *source) {
+static Lexed lex_span(Arena *arena, Names *names, Span span, bool is_example) {
   Lexer lexer = {.arena = arena,
                  .names = names,
-                 .source = source,
-                 .text = source->text,
-                 .is_at_line_start = true};
-  if (strncmp(lexer.text, "#!", 2) == 0) lex_comment(&lexer);
-  for (skip_space(&lexer); lexer.at < source->length; skip_space(&lexer)) lex_token(&lexer);
+                 .source = span.source,
+                 .text = span.source->text,
+                 .at = span.start,
+                 .end = span.end,
+                 .is_at_line_start = true,
+                 .out.is_example = is_example};
+  if (lexer.at == 0 && strncmp(lexer.text, "#!", 2) == 0) lex_comment(&lexer);
+  for (skip_space(&lexer); lexer.at < lexer.end; skip_space(&lexer)) lex_token(&lexer);
   lexer.is_at_line_start = true;
   lexer.indent = 0;
   emit(&lexer, TOKEN_END, lexer.at);
   pair_brackets(arena, &lexer.out);
   return lexer.out;
+}
+
+Lexed lexer_run(Arena *arena, Names *names, const Source *source) {
+  return lex_span(arena, names, (Span){source, 0, source->length}, false);
+}
+
+Lexed lexer_run_on_example(Arena *arena, Names *names, Span code) {
+  return lex_span(arena, names, code, true);
 }

@@ -1,4 +1,5 @@
 #include "syntax/literal.h"
+#include "syntax/lexer.h"
 #include <string.h>
 #include <utf8proc.h>
 
@@ -203,11 +204,19 @@ AstString literal_text(Arena *arena, Diags *diags, Span span) {
   return (AstString){(const char *)bytes, length};
 }
 
-AstString literal_raw_string(Arena *arena, Span span) {
+AstString literal_raw_string(Arena *arena, Span span, bool is_in_example) {
   const char *text = span.source->text + span.start;
   uint32_t fence = (uint32_t)strspn(text + 1, "#") + 1;
   uint32_t length = span.end - span.start - 1 - 2 * fence;
-  return (AstString){arena_format(arena, "%.*s", (int)length, text + 1 + fence), length};
+  char *bytes = arena_format(arena, "%.*s", (int)length, text + 1 + fence);
+  if (!is_in_example) return (AstString){bytes, length};
+  length = 0;
+  for (const char *rest = bytes; *rest;) {
+    bytes[length++] = *rest;
+    rest += *rest == '\n' ? 1 + lexer_doc_margin(rest + 1) : 1;
+  }
+  bytes[length] = '\0';
+  return (AstString){bytes, length};
 }
 
 // Formats

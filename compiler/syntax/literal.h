@@ -11,7 +11,7 @@ uint32_t literal_char(Diags *diags, Span span);
 // A stretch of a string between its quotes and holes.
 AstString literal_text(Arena *arena, Diags *diags, Span span);
 // The span runs from the `r` to the last `#`.
-AstString literal_raw_string(Arena *arena, Span span);
+AstString literal_raw_string(Arena *arena, Span span, bool is_in_example);
 // The span starts at the colon. One with no source gives the plain format.
 AstFormat literal_format(Diags *diags, Span span);
 

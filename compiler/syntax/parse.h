@@ -14,5 +14,7 @@ enum {
 // Always gives a module. After a syntax error it goes on, and sets `has_errors`; checking such a
 // module may add errors about what the parser skipped.
 AstModule *parse_module(Arena *arena, Diags *diags, Names *names, const Source *source);
+// For examples.h. `code` is as for lexer_run_on_example.
+AstModule *parse_example(Arena *arena, Diags *diags, Names *names, AstName title, Span code);
 
 #endif

@@ -351,7 +351,7 @@ static void fail_item(Parser *parser) {
   }
 }
 
-static AstItem *parse_item(Parser *parser) {
+AstItem *parse_item(Parser *parser) {
   AstItem *item = begin_item(parser);
   AstDeclKind kind;
   if (at_function(parser)) {

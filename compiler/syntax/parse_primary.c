@@ -58,7 +58,7 @@ AstExpr *parse_literal(Parser *parser) {
     expr->character = literal_char(parser->diags, expr->span);
   } else if (kind == TOKEN_RAW_STRING) {
     expr->kind = AST_EXPR_STRING;
-    expr->string = literal_raw_string(parser->arena, expr->span);
+    expr->string = literal_raw_string(parser->arena, expr->span, parser->lexed.is_example);
   } else if (kind == TOKEN_TRUE || kind == TOKEN_FALSE) {
     expr->kind = AST_EXPR_BOOL;
     expr->boolean = kind == TOKEN_TRUE;

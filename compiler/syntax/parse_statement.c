@@ -62,7 +62,7 @@ static bool at_let(const Parser *parser) {
   return kind == TOKEN_LET || kind == TOKEN_VAR;
 }
 
-static AstExpr *parse_statement(Parser *parser) {
+AstExpr *parse_statement(Parser *parser) {
   if (at_let(parser)) return parse_let(parser);
   if (parser_at(parser, TOKEN_DEFER)) return parse_wrapper(parser, AST_EXPR_DEFER, parse_simple);
   if (parser_at(parser, TOKEN_ASSERT)) return parse_assert(parser, true);

@@ -79,7 +79,8 @@ Diag *parser_fail(Parser *parser, DiagCode code, Span span, const char *format, 
 
 static const char *describe(const Parser *parser, const Token *token) {
   TokenKind kind = token->kind;
-  if (kind == TOKEN_END) return "the end of the file";
+  if (kind == TOKEN_END)
+    return parser->lexed.is_example ? "the end of the example" : "the end of the file";
   if (kind == TOKEN_OPEN_STRING || kind == TOKEN_RAW_STRING) return "a string";
   uint32_t length = token->end - token->start;
   if (length > LONGEST_QUOTED_TOKEN) return "something else";

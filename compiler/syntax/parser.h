@@ -129,6 +129,7 @@ AstExpr *parse_primary(Parser *parser);
 AstExpr *parse_literal(Parser *parser);
 
 AstExpr *parse_block(Parser *parser);
+AstExpr *parse_statement(Parser *parser);
 AstExpr *parse_simple(Parser *parser);
 AstExpr *parse_if(Parser *parser);
 AstExpr *parse_match(Parser *parser);
@@ -137,6 +138,7 @@ AstExpr *parse_for(Parser *parser);
 AstClauseVec parse_clauses(Parser *parser, bool is_loop);
 
 bool parse_starts_item(const Parser *parser);
+AstItem *parse_item(Parser *parser);
 AstItem *parse_nested_item(Parser *parser);
 
 #endif

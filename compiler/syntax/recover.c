@@ -167,7 +167,8 @@ bool parser_next_line(Parser *parser, LineList *list) {
 }
 
 bool parser_next_item(Parser *parser, bool is_first) {
-  if (!is_first && !at_entry_end(parser, false)) fail_run_on(parser, "declaration");
+  if (!is_first && !at_entry_end(parser, false))
+    fail_run_on(parser, parser->lexed.is_example ? "statement" : "declaration");
   if (parser->is_stuck) skip_entry(parser, starts_next_item);
   skip_separators(parser);
   if (parser_at(parser, TOKEN_CLOSE_BRACE)) {

@@ -48,11 +48,18 @@ static int compare_functions(const void *left, const void *right) {
   return order != 0 ? order : (first.start > second.start) - (first.start < second.start);
 }
 
+// A test is there to be run, and is no part of any build that rests on proofs.
+static bool is_in_test(const Function *function) {
+  while (function->parent) function = function->parent;
+  return function->is_test;
+}
+
 static FunctionVec own_functions(Arena *arena, const Program *program) {
   FunctionVec functions = {0};
   VEC_EACH (i, program->functions) {
-    if (!target_is_library(program->functions.items[i]))
-      VEC_PUSH(arena, &functions, program->functions.items[i]);
+    Function *function = program->functions.items[i];
+    if (!target_is_library(function) && !is_in_test(function))
+      VEC_PUSH(arena, &functions, function);
   }
   if (functions.items)
     qsort(functions.items, functions.count, sizeof *functions.items, compare_functions);

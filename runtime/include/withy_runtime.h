@@ -88,6 +88,17 @@ typedef struct {
 // Runs the program and returns its exit status.
 int wy_main(const wy_program *program, int argc, char **argv);
 
+// The contents of the file that `withy test` gives a test's process as its standard input.
+typedef struct {
+  uint32_t number;
+  int32_t runner;    // the process that waits for this one
+  bool has_finished; // so that an `exit(0)` is no pass
+} wy_test_record;
+
+// Stands in for wy_main in a build for tests, whose entry asks wy_test_begin which one to run.
+int wy_test_main(const wy_program *program, int argc, char **argv);
+uint32_t wy_test_begin(void);
+
 // An array is a buffer, the byte offset of its first element from the buffer's start, and a length.
 typedef struct {
   wy_ref buffer;

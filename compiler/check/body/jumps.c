@@ -110,6 +110,16 @@ static Arm success_arm(Body *body, Span mark, Type *subject) {
                nodes_use(body, mark, value)};
 }
 
+static bool is_directly_in_test(const Body *body) {
+  return !body->targets.is_closure && body->function && body->function->is_test;
+}
+
+static Expr *demand_success(Body *body, Span span, Expr *subject, const Type *type) {
+  const char *name = types_is(type, body->known->option) ? "demand_some" : "demand_ok";
+  return nodes_call(body, span, nodes_prelude_function(body, name), type->arguments,
+                    NODES_LIST(body, subject));
+}
+
 Expr *jumps_check_try(Body *body, const AstExpr *written) {
   Span mark = {written->span.source, written->span.end - 1, written->span.end};
   Expr *subject = expression_check(body, written->operand, NULL);
@@ -122,6 +132,7 @@ Expr *jumps_check_try(Body *body, const AstExpr *written) {
     diag_hint(diag, "this cannot fail, so remove the `?`");
     return nodes_error(body, written->span);
   }
+  if (is_directly_in_test(body)) return demand_success(body, written->span, subject, type);
   Type *failure = find_failure_type(body, mark, type);
   if (!failure) return nodes_error(body, written->span);
   Expr *match = nodes_new(body, EXPR_MATCH, written->span, type->arguments.items[0]);

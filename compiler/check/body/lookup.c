@@ -121,7 +121,9 @@ static bool takes(const VariantName *name, Usage usage) {
 // The module's own hide the prelude's, unless only that one takes these arguments.
 static const VariantName *find_variants(const Body *body, const char *name, Usage usage) {
   const Checker *checker = body->checker;
-  const VariantName *own = table_get_pointer(&body->scope.module->variants, name);
+  const Module *module = body->scope.module;
+  const VariantName *own = table_get_pointer(&module->variants, name);
+  if (!own && module->host) own = table_get_pointer(&module->host->variants, name);
   const VariantName *shared = table_get_pointer(&checker->prelude->variants, name);
   if (!shared || !symbols_sees_decl(checker, body->scope.module, shared->decl)) return own;
   for (const VariantName *other = own; other; other = other->next) {

@@ -59,7 +59,8 @@ static void check_drops_in(const Visit *visit, const Expr *expr) {
 
 static void note_declared(void *context, Local *local) {
   Visit *visit = context;
-  VEC_PUSH(visit->rules->arena, &visit->declared, local);
+  bool is_only_shown = visit->function && visit->function->module->host;
+  if (!is_only_shown) VEC_PUSH(visit->rules->arena, &visit->declared, local);
 }
 
 static void note_function(Visit *visit, const Function *function) {
@@ -87,12 +88,12 @@ static void excuse_parameters(Visit *visit, FunctionVec methods) {
 }
 
 static void warn_of_function(const Visit *visit, const Function *function) {
-  if (!function->body || function->kind != FUNCTION_PLAIN) return;
+  if (!function->body || function->kind != FUNCTION_PLAIN || function->module->host) return;
   for (uint32_t index = function->has_self; index < function->parameters.count; index++) {
     warn_of_local(visit, function->parameters.items[index].local, "parameter");
   }
   bool is_entry = function->is_public || function->is_test || function->is_export ||
-                  function == visit->rules->program->main;
+                  strcmp(function->name, "main") == 0;
   // With no `main`, the file is there to be checked or proved, and nothing in it need be called.
   if (is_entry || function->owner || !visit->rules->program->main) return;
   if (!deserves_warning(visit, function, function->name, function->span)) return;
