@@ -6,6 +6,7 @@
 #include "report.h"
 #include "test_report.h"
 #include "translate.h"
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -122,7 +123,15 @@ static Status test_summarise(const Session *session, uint32_t left_out, uint32_t
   return STATUS_FAILURE;
 }
 
+// A closed stream's number would go to one of our files, which a test's own streams then replace.
+static void test_fill_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 Status command_test(Arena *arena, const Options *options) {
+  test_fill_closed_streams();
   Compiled code = {.text.arena = arena};
   if (!translate_file(arena, options, STAGE_C, &code)) return STATUS_FAILURE;
   Session session = {arena, options, .rounds = 1 + options->seed_count};

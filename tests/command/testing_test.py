@@ -138,6 +138,12 @@ class RunningTest(TestingTest):
         ran = self.run_tests(r'test "%s \"*/\\ ??/ é\n" { assert false }' '\ntest "" {}')
         self.assertEqual(verdicts(ran), [("FAIL", '%s "*/\\ ??/ é '), ("ok", "")])
 
+    def test_closed_streams(self) -> None:
+        self.write("a.wy", 'test "quiet" {}\n')
+        command = f"XDG_CACHE_HOME=$PWD/cache {shlex.quote(str(self.executable))} test a.wy"
+        self.assertEqual(verdicts(self.shell(f"{command} <&-")), [("ok", "quiet")])
+        self.assert_one_error(self.shell(f"{command} >&-"), "standard output")
+
     def test_no_tests_is_no_failure(self) -> None:
         self.assert_prints(self.run_tests("pub fn f() {}\n"), "0 passed, 0 failed\n")
 
