@@ -1,5 +1,5 @@
 # The `withy` command. It finds lib/withy by its own path.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c lsp/*.c)
 list(FILTER sources EXCLUDE REGEX "/faults\\.c$")
 add_library(withy_tools OBJECT ${sources})
 target_compile_definitions(withy_tools PRIVATE WITHY_VERSION="${PROJECT_VERSION}")

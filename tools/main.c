@@ -21,6 +21,7 @@ static const Command commands[] = {
     {"verify", command_verify, .takes = TAKES_MODULES},
     {"fmt", command_fmt, .takes = TAKES_OWN_OPERANDS},
     {"doc", command_doc, TAKES_OWN_OPERANDS, .takes_output = true},
+    {"lsp", command_lsp, .takes = TAKES_OWN_OPERANDS},
 };
 
 static const char help[] =
@@ -36,6 +37,7 @@ static const char help[] =
     "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
     "  withy fmt [--check] PATHS  format files and folders, or `-`; --check only lists them\n"
     "  withy doc [FILE] [-o OUT]  write documentation as web pages; --std for the library alone\n"
+    "  withy lsp                  serve an editor, on standard input and output\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE without .wy, or build/PROJECT\n"

@@ -42,7 +42,7 @@ static void check_bodies(Checker *checker) {
   if (has_rules) rules_check_program(checker);
 }
 
-static Program *check_input(Arena *arena, Diags *diags, const CheckInput *input, Inquiry *inquiry) {
+Program *check_for_inquiry(Arena *arena, Diags *diags, const CheckInput *input, Inquiry *inquiry) {
   Program *program = ARENA_NEW(arena, Program);
   Checker checker = {
       .arena = arena,
@@ -73,11 +73,5 @@ static Program *check_input(Arena *arena, Diags *diags, const CheckInput *input,
 }
 
 Program *check_program(Arena *arena, Diags *diags, const CheckInput *input) {
-  return check_input(arena, diags, input, NULL);
-}
-
-Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
-                           const char *std_folder, Inquiry *inquiry) {
-  CheckInput input = {std_folder, inquiry->source_root, .main_path = main_path};
-  return check_input(arena, diags, &input, inquiry);
+  return check_for_inquiry(arena, diags, input, NULL);
 }

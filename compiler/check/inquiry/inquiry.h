@@ -2,8 +2,7 @@
 // and records what each name refers to.
 #ifndef WITHY_CHECK_INQUIRY_INQUIRY_H
 #define WITHY_CHECK_INQUIRY_INQUIRY_H
-#include "base/diag.h"
-#include "check/checked.h"
+#include "check/check.h"
 #include "syntax/ast.h"
 
 typedef enum {
@@ -56,10 +55,9 @@ typedef enum {
 typedef struct Notes Notes; // private to the checker
 
 typedef struct {
-  Table unsaved;           // real path -> Text, which stands in for that file
-  const char *source_root; // where imports are found, with a last `/`
-  bool records_library;    // uses in the standard library are wanted too
-  bool resolves_only;      // the errors that need the library's bodies are not wanted
+  Table unsaved;        // real path -> Text, which stands in for that file
+  bool records_library; // uses in the standard library are wanted too
+  bool resolves_only;   // the errors that need the library's bodies are not wanted
   bool has_cursor;
   uint32_t cursor; // in the main file
 
@@ -75,8 +73,7 @@ typedef struct {
 } Inquiry;
 
 // As `check_program`. After a syntax error, an error outside the parser's may be its echo.
-Program *check_for_inquiry(Arena *arena, Diags *diags, const char *main_path,
-                           const char *std_folder, Inquiry *inquiry);
+Program *check_for_inquiry(Arena *arena, Diags *diags, const CheckInput *input, Inquiry *inquiry);
 
 // With no links, `.` or `..`, as far as the file's folder exists.
 const char *inquiry_real_path(Arena *arena, const char *path);
