@@ -1,5 +1,6 @@
 // lower_call.c: arguments, instances of generic functions, and the choice of a trait's method.
 #include "ir/lower_foreign.h"
+#include "ir/lower_message.h"
 #include "ir/lower_place.h"
 #include <string.h>
 
@@ -320,8 +321,20 @@ IrValues lower_invoke_directly(Lowerer *lowerer, const Function *function, MonoT
   return lower_invoke(lowerer, function, type_arguments, arguments);
 }
 
-static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
-  const Function *function = expr->call.callee.function;
+// These methods of a promise keep no reference to it.
+static bool only_waits(const Function *function) {
+  return is_library_method(function, "Promise", "then") ||
+         is_library_method(function, "Promise", "and_then") ||
+         is_library_method(function, "Promise", "settled") ||
+         is_library_method(function, "Promise", "when_settled");
+}
+
+void lower_end_reply(Lowerer *lowerer, const Expr *source, IrValues promise) {
+  if (source->kind == EXPR_SEND && promise.count > 0 && lower_is_live(lowerer))
+    lower_runtime_call(lowerer, "wy_promise_let_go", ir_values_slice(promise, 0, 1));
+}
+
+static IrValues call_function(Lowerer *lowerer, const Expr *expr, const Function *function) {
   if (function->kind == FUNCTION_LEMMA) return IR_NO_VALUES;
   if (function->kind == FUNCTION_EXTERN) return lower_extern_call(lowerer, expr);
   MonoTypes type_arguments =
@@ -330,6 +343,8 @@ static IrValues call_function(Lowerer *lowerer, const Expr *expr) {
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   IrValues arguments = pass_operands(lowerer, &operands, expr->call.arguments);
   IrValues results = lower_invoke_directly(lowerer, function, type_arguments, arguments);
+  if (only_waits(expr->call.callee.function))
+    lower_end_reply(lowerer, expr->call.arguments.items[0].value, arguments);
   MonoType *type = mono_type(lowerer->mono, function->result, type_arguments);
   if (type->kind == TYPE_NEVER) ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
   return take_back_operands(lowerer, &operands, type, results);
@@ -350,10 +365,24 @@ static IrValues call_value(Lowerer *lowerer, const Expr *expr) {
 
 IrValues lower_call(Lowerer *lowerer, const Expr *expr) {
   uint32_t outer_slots = lowerer->slots.count;
-  IrValues result =
-      expr->kind == EXPR_CALL ? call_function(lowerer, expr) : call_value(lowerer, expr);
+  IrValues result = expr->kind == EXPR_CALL
+                        ? call_function(lowerer, expr, expr->call.callee.function)
+                        : call_value(lowerer, expr);
   lowerer->slots.count = outer_slots;
   return result;
+}
+
+void lower_dropped(Lowerer *lowerer, const Expr *expr) {
+  bool is_then =
+      expr->kind == EXPR_CALL && is_library_method(expr->call.callee.function, "Promise", "then");
+  if (!is_then) {
+    lower_end_reply(lowerer, expr, lower_expr(lowerer, expr));
+  } else if (lower_is_live(lowerer) && !lowerer->mono->too_large) {
+    IrSite *outer = lowerer->builder.site;
+    lower_move_to(lowerer, expr->span);
+    call_function(lowerer, expr, mono_prelude_function(lowerer->mono, "then_for_nobody"));
+    lowerer->builder.site = outer;
+  }
 }
 
 IrValues lower_fields(Lowerer *lowerer, const Expr *expr, MonoType *type) {

@@ -95,7 +95,7 @@ IrValues lower_block(Lowerer *lowerer, const Expr *expr) {
     } else if (statement->kind == EXPR_DEFER) {
       push_cleanup(lowerer, (Cleanup){.deferred = statement->operand});
     } else if (!skips_ghost_assignment(lowerer, statement)) {
-      lower_expr(lowerer, statement);
+      lower_dropped(lowerer, statement);
     }
   }
   IrValues value = {0};

@@ -134,6 +134,14 @@ static void lower_return_expr(Lowerer *lowerer, const Expr *expr) {
   lower_leave(lowerer, lowerer->on_return, result);
 }
 
+static IrValues lower_await(Lowerer *lowerer, const Expr *expr, MonoType *type) {
+  IrValues promise = lower_expr(lowerer, expr->operand);
+  IrValues value =
+      lower_invoke_prelude(lowerer, "await_promise", MONO_TYPES(type), promise, IR_NO_VALUES);
+  lower_end_reply(lowerer, expr->operand, promise);
+  return value;
+}
+
 static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type) {
   const IrValues *on_entry = lowerer->in_old ? table_get_pointer(&lowerer->olds, expr) : NULL;
   if (on_entry) return ir_values_copy(lowerer->arena, *on_entry);
@@ -168,9 +176,7 @@ static IrValues lower_by_kind(Lowerer *lowerer, const Expr *expr, MonoType *type
   case EXPR_SPAWN: return lower_spawn(lowerer, expr);
   case EXPR_CONSUME:
   case EXPR_RECOVER: return lower_as(lowerer, expr->operand, type);
-  case EXPR_AWAIT:
-    return lower_invoke_prelude(lowerer, "await_promise", MONO_TYPES(type),
-                                lower_expr(lowerer, expr->operand), IR_NO_VALUES);
+  case EXPR_AWAIT: return lower_await(lowerer, expr, type);
   case EXPR_ASSIGN: lower_assign(lowerer, expr); break;
   case EXPR_WHILE: lower_while(lowerer, expr); break;
   case EXPR_FOR_RANGE: lower_for_range(lowerer, expr); break;

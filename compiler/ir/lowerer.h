@@ -277,6 +277,10 @@ IrValues lower_invoke_trait(Lowerer *lowerer, const char *trait, MonoTypes type_
                             IrValues first, IrValues second);
 IrValues lower_call_with_blame(Lowerer *lowerer, IrFunction *callee, IrValues arguments);
 IrValues lower_call(Lowerer *lowerer, const Expr *expr);
+// A statement. A `then` whose result is dropped makes no promise.
+void lower_dropped(Lowerer *lowerer, const Expr *expr);
+// After the only use of a promise. One that came straight from a send need wait for no collection.
+void lower_end_reply(Lowerer *lowerer, const Expr *source, IrValues promise);
 IrValues lower_construct(Lowerer *lowerer, const Expr *expr);
 // The leaves that a send, or a construction or a spawn, is given, with the defaults filled in.
 IrValues lower_arguments(Lowerer *lowerer, const Expr *expr, MonoTypes type_arguments);

@@ -1,5 +1,6 @@
 #include "actors/holdings.h"
 #include "actors/region.h"
+#include "panic.h"
 #include "process.h"
 #include <string.h>
 
@@ -98,6 +99,19 @@ void wy_holdings_add(wy_holdings *holdings, wy_node *node, bool is_old) {
   add(table, node, 1);
   if (table->count > before)
     *(is_old ? &holdings->old_charge : &holdings->young_charge) += charge_for(node);
+}
+
+void wy_holdings_remove(wy_holdings *holdings, wy_node *node) {
+  bool is_young = find(&holdings->young, node);
+  wy_holding_table *table = is_young ? &holdings->young : &holdings->old;
+  wy_holding *holding = find(table, node);
+  if (!holding) wy_panic_at_once("internal error: an actor let go of what it does not hold");
+  if (--holding->weight == 0) {
+    remove_at(table, (uint32_t)(holding - table->places));
+    size_t *charge = is_young ? &holdings->young_charge : &holdings->old_charge;
+    if (*charge >= charge_for(node)) *charge -= charge_for(node);
+  }
+  wy_node_release(node, 1);
 }
 
 void wy_holdings_lend(wy_holdings *holdings, wy_node *node) {

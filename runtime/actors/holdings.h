@@ -29,6 +29,8 @@ typedef struct {
 
 // Takes over one of the node's count. It may be old only if a minor collection could miss it.
 void wy_holdings_add(wy_holdings *holdings, wy_node *node, bool is_old);
+// Undoes one wy_holdings_add, of a reference that has not been sent since.
+void wy_holdings_remove(wy_holdings *holdings, wy_node *node);
 // Gives the caller one of the count of a node that the holder can reach. `holdings` may be null.
 void wy_holdings_lend(wy_holdings *holdings, wy_node *node);
 wy_holding *wy_holdings_find(const wy_holdings *holdings, const wy_node *node);

@@ -7,6 +7,10 @@
 
 enum {
   MAX_NURSERIES = 1024,
+  FEW_NURSERIES = 8,
+  RESTS_PER_LOOK = 16,
+  TINY_HEAP = 8 << 10,
+  TINY_NURSERY = 24 << 10,
   TRIES_WHEN_CROWDED = 2,
   QUICKLY_TIDIED_BYTES = 4 << 20, // a larger heap is tidied in a turn of its own
 };
@@ -216,6 +220,20 @@ void wy_home_between_messages(void) {
     sweep_without_heap(actor);
 }
 
+// Many nurseries of the usual size would not fit in the cache. A tiny heap costs next to nothing to
+// collect between turns, and so can keep using the same few blocks.
+static void sweep_if_tiny(wy_home *home) {
+  if (++home->rests % RESTS_PER_LOOK != 0 || count_with(WY_LITTER_ANY) <= FEW_NURSERIES) return;
+  wgc_publish_allocation(&wy_self.mutator);
+  wgc_stats stats = wgc_heap_stats(home->heap);
+  uint64_t young_bytes = stats.allocated_bytes - home->allocated_when_swept;
+  if (stats.live_bytes > TINY_HEAP || young_bytes < TINY_NURSERY) return;
+  home->allocated_when_swept = stats.allocated_bytes;
+  home->is_at_rest = true;
+  wgc_collect(&wy_self.mutator, WGC_MAJOR);
+  home->is_at_rest = false;
+}
+
 // Under stress every rest is a chance for the copier to go wrong. With twice too many nurseries,
 // the older ones must all be busy.
 void wy_home_rest(void) {
@@ -231,6 +249,7 @@ void wy_home_rest(void) {
     tidy(actor);
   } else {
     set_litter(actor->home, WY_LITTER_ANY);
+    sweep_if_tiny(actor->home);
   }
 }
 

@@ -15,7 +15,9 @@ struct wy_home {
   wgc_heap *heap;
   wgc_seat *seat; // while no thread is in it
   wy_actor *actor;
-  uint32_t round;  // of housekeeping, as of its last major collection
+  uint32_t round; // of housekeeping, as of its last major collection
+  uint32_t rests;
+  uint64_t allocated_when_swept;
   bool is_at_rest; // so that whatever the stack holds is stale
   wy_litter litter;
   wy_home *previous, *next; // under the lock of the lists

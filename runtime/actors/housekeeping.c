@@ -25,8 +25,7 @@ static size_t least_of(_Atomic size_t *least, size_t now) {
 }
 
 // Rounds come sooner as the limit nears.
-static bool memory_has_grown(void) {
-  size_t bytes = wy_home_all_bytes();
+static bool memory_has_grown(size_t bytes) {
   size_t least = least_of(&least_bytes, bytes);
   size_t limit = wy_process.heap_limit;
   size_t room = larger(limit > least ? (limit - least) / 2 : 0, limit / 16);
@@ -34,8 +33,7 @@ static bool memory_has_grown(void) {
 }
 
 // A search for cycles looks at every slot, used or not.
-static bool actors_have_multiplied(void) {
-  size_t actors = wy_slab_actors_in_use();
+static bool actors_have_multiplied(size_t actors) {
   size_t least = least_of(&least_actors, actors);
   return actors - least > larger(larger(least, FEWEST_NEW_ACTORS), wy_slab_node_slots() / 4);
 }
@@ -55,9 +53,18 @@ static void clean(bool starts_round) {
 }
 
 void wy_housekeeping_check(void) {
+  static _Thread_local size_t harmless_bytes, harmless_actors; // as of this thread's last check
   wy_home_ease_crowding();
-  bool starts_round = memory_has_grown();
-  if (starts_round || actors_have_multiplied()) clean(starts_round);
+  size_t bytes = wy_home_all_bytes();
+  size_t actors = wy_slab_actors_in_use();
+  if (bytes == harmless_bytes && actors == harmless_actors) return;
+  bool starts_round = memory_has_grown(bytes);
+  if (starts_round || actors_have_multiplied(actors)) {
+    clean(starts_round);
+  } else {
+    harmless_bytes = bytes;
+    harmless_actors = actors;
+  }
 }
 
 void wy_housekeeping_start_round(void) { clean(true); }

@@ -6,6 +6,7 @@
 
 enum {
   SMALL_GRAPH = WGC_MAX_SMALL_SIZE / 2, // a message's two parcels fit in one allocation
+  MOST_PLAIN_SLOTS = 4,
   CHAIN_SLACK = 1 << 20,
 };
 
@@ -196,7 +197,40 @@ static wy_packing seal(wy_ref *const *slots, size_t count) {
   return (wy_packing){NULL, region->fresh_bytes};
 }
 
+// Zero unless the slots hold different small buffers of the caller's heap, with no references in
+// them. Strings and bytes are most of what is sent, and need no walk.
+static size_t size_if_plain(wy_ref *const *slots, size_t count) {
+  size_t size = 0;
+  for (size_t i = 0; i < count; i++) {
+    wy_ref object = *slots[i];
+    if (i == MOST_PLAIN_SLOTS || wgc_owner_of(&wy_process.map, object) & WGC_BALE_BIT) return 0;
+    const wy_kind *kind = &wy_process.program->kinds[wy_kind_of(object)];
+    if (!kind->is_buffer || wy_reference_count(kind) > 0) return 0;
+    for (size_t earlier = 0; earlier < i; earlier++) {
+      if (*slots[earlier] == object) return 0;
+    }
+    size += wy_shape_of(kind, object).size;
+  }
+  return size <= SMALL_GRAPH ? size : 0;
+}
+
+static wy_packing pack_plain(wy_ref *const *slots, size_t count, uint32_t trace, size_t size) {
+  wy_parcel *parcel = new_parcel((wy_parcel){.size = (uint32_t)size, .trace = trace});
+  char *copy = bytes_of(parcel);
+  for (size_t i = 0; i < count; i++) {
+    uint32_t kind = wy_kind_of(*slots[i]);
+    size_t bytes = wy_shape_of(&wy_process.program->kinds[kind], *slots[i]).size;
+    memcpy(copy, *slots[i], bytes);
+    *(wgc_word *)copy = WGC_HEADER(kind);
+    replace_root(slots[i], copy);
+    copy += bytes;
+  }
+  return (wy_packing){parcel, size};
+}
+
 wy_packing wy_parcel_pack(wy_ref *const *slots, size_t count, uint32_t trace, bool is_kept) {
+  size_t plain_size = size_if_plain(slots, count);
+  if (plain_size) return pack_plain(slots, count, trace, plain_size);
   wy_copy_plan plan = {.purpose = WY_COPY_GIVEN,
                        .is_mutable = trace == WY_TRACE_MUTABLE && !is_kept,
                        .budget = SMALL_GRAPH};

@@ -181,6 +181,10 @@ wy_ref wy_promise_new(void) {
   return (wy_ref)wy_promise_make();
 }
 
+void wy_promise_let_go(wy_ref promise) {
+  wy_holdings_remove(wy_now.actor->holdings, &promise_of(promise)->node);
+}
+
 wy_ref wy_promise_resolver(wy_ref promise) {
   atomic_store_explicit(&promise_of(promise)->debtor, wy_now.actor, memory_order_relaxed);
   return &promise_of(promise)->resolver;

@@ -31,6 +31,7 @@ void wy_check_invariants(void) {
   if (invariants) actor->type->entries[invariants - 1].run(wy_actor_reference(actor), NULL);
 }
 
+// An action does not keep the promise that it is given, so the message's count is enough.
 static bool make_action_due(wy_message *message) {
   if (message->number >= WY_MESSAGE_FINALIZE) {
     due_action = wy_finalizers_receive(message);
@@ -40,13 +41,13 @@ static bool make_action_due(wy_message *message) {
   if (message->reply) wy_actor_collect_if_due();
   due_action = wy_actor_take_action(wy_now.actor, message->action);
   due_promise = (wy_ref)message->reply;
-  if (message->reply) wy_actor_hold(&message->reply->node, false);
-  message->reply = NULL;
   return due_action && (due_promise || message->number == WY_MESSAGE_EVENT);
 }
 
 bool wy_turn_prepare_action(wy_message *message) {
   bool is_due = make_action_due(message);
+  if (message->reply) wy_actor_hold(&message->reply->node, false);
+  message->reply = NULL;
   wy_message_free(message);
   return is_due;
 }

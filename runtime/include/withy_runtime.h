@@ -435,6 +435,8 @@ wy_ref wy_reply(void);
 // Has the reply to the message at hand settle when `promise` does, and in the same way.
 void wy_reply_later(wy_ref promise);
 
+// The running actor will not use this reference again, and has stored it nowhere.
+void wy_promise_let_go(wy_ref promise);
 // False if the promise was settled already.
 bool wy_promise_keep(wy_ref resolver, wy_ref payload);
 // The payload of a promise that is settled.
