@@ -11,8 +11,23 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef WY_HAS_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
+// ThreadSanitizer cannot see the locks of stdio. This goes just inside each end of what they guard.
+static void show_lock(void) {
+#ifdef WY_HAS_THREAD_SANITIZER
+  static char token;
+  __tsan_acquire(&token);
+  __tsan_release(&token);
+#endif
+}
+
 static ssize_t drain(void *descriptor, const char *bytes, size_t length) {
+  show_lock();
   int64_t outcome = wy_descriptor_write(*(wy_descriptor *)descriptor, bytes, length);
+  show_lock();
   if (outcome < 0) errno = (int)-outcome;
   return outcome < 0 ? 0 : (ssize_t)length;
 }
@@ -62,17 +77,24 @@ static void insist(bool is_written, const char *stream_name) {
 
 // Whoever has the lock may be waiting for a slow reader.
 static void lock(FILE *stream) {
-  if (ftrylockfile(stream) == 0) return;
-  bool may_take_long = wy_blocking_is_under_way();
-  if (may_take_long) wy_blocking_begin();
-  flockfile(stream);
-  if (may_take_long) wy_blocking_end();
+  if (ftrylockfile(stream) != 0) {
+    bool may_take_long = wy_blocking_is_under_way();
+    if (may_take_long) wy_blocking_begin();
+    flockfile(stream);
+    if (may_take_long) wy_blocking_end();
+  }
+  show_lock();
+}
+
+static void unlock(FILE *stream) {
+  show_lock();
+  funlockfile(stream);
 }
 
 static bool flush(FILE *stream) {
   lock(stream);
   bool is_written = fflush_unlocked(stream) == 0;
-  funlockfile(stream);
+  unlock(stream);
   return is_written;
 }
 
@@ -94,7 +116,7 @@ static bool write_bytes(FILE *stream, const uint8_t *bytes, int64_t length, bool
   fwrite_unlocked(bytes, 1, (size_t)length, stream);
   if (ends_line) putc_unlocked('\n', stream);
   bool is_written = !ferror_unlocked(stream);
-  funlockfile(stream);
+  unlock(stream);
   return is_written;
 }
 

@@ -3,6 +3,7 @@
 #include "actors/turn.h"
 #include "attendance.h"
 #include "fork.h"
+#include "output.h"
 #include "process.h"
 #include "services.h"
 #include "stand_ins.h"
@@ -404,6 +405,8 @@ bool wy_pool_work_once(wy_worker *worker) {
   wy_pool_glance_at_events(worker);
   search state = {.worker = worker, .actor = next_own_actor(worker)};
   if (!state.actor) {
+    // What has been printed should not wait as long as an event may.
+    if (expects_events()) wy_output_flush_unless_busy();
     stop_being_busy();
     find_work(&state);
   }

@@ -1,6 +1,5 @@
 #include "events/loop.h"
 #include "attendance.h"
-#include "output.h"
 #include "system/system.h"
 #include <poll.h>
 #include <stdio.h>
@@ -59,9 +58,7 @@ static void deliver(void) {
   loop.has_due_timers = false;
 }
 
-// What the program has printed should not wait as long as the program may.
 static void wait_for_events(void) {
-  wy_output_flush();
   pthread_mutex_lock(&loop.lock);
   uv_update_time(&loop.uv);
   int timeout = loop.has_changed ? 0 : uv_backend_timeout(&loop.uv);
