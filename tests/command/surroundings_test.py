@@ -2,7 +2,6 @@
 
 import os
 import pty
-import select
 import signal
 import subprocess
 from collections.abc import Iterator
@@ -46,8 +45,9 @@ class SurroundingsTest(CommandTest):
     def assert_hears(self, pipe: IO[bytes] | None, expected: bytes) -> None:
         assert pipe
         heard = b""
-        while len(heard) < len(expected) and select.select([pipe], [], [], PATIENCE_SECONDS)[0]:
-            if not (more := pipe.read(len(expected) - len(heard))):
+        while len(heard) < len(expected):
+            is_readable = process.is_readable_within(pipe.fileno(), PATIENCE_SECONDS)
+            if not is_readable or not (more := pipe.read(len(expected) - len(heard))):
                 break
             heard += more
         self.assertEqual(heard, expected)

@@ -112,7 +112,7 @@ def read(path: Path) -> Marks:
         marks.is_heavy |= line == "// heavy"
         marks.verifies |= line == "// verify"
         marks.forks |= bool(re.search(r"\bfork\(|\.par_\w+\(", line))
-        marks.spawns |= bool(re.search(r"\bspawn [A-Z]", line))
+        marks.spawns |= bool(re.search(r"\bspawn [A-Z]|\bCommand\(", line))
         if found := _MARK.search(line):
             _add(marks, found[1], line[found.end():], number)
     if marks.failed_proofs and not marks.verifies:

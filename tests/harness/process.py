@@ -45,10 +45,17 @@ def environment(overrides: Mapping[str, str]) -> dict[str, str]:
     return {**inherited, **overrides}
 
 
+def is_readable_within(descriptor: int, seconds: float) -> bool:
+    """Not `select.select`, since another test may have thousands of sockets open."""
+    poll = select.poll()
+    poll.register(descriptor, select.POLLIN)
+    return bool(poll.poll(seconds * 1000))
+
+
 def _ends_within(pid: int, seconds: float) -> bool:
     handle = os.pidfd_open(pid)
     try:
-        return bool(select.select([handle], [], [], seconds)[0])
+        return is_readable_within(handle, seconds)
     finally:
         os.close(handle)
 
