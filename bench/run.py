@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from harness import ROOT, Failure  # noqa: E402
 from runner import actor_report, actors, compute, compute_report  # noqa: E402
 from runner import collector, collector_report  # noqa: E402
+from runner import server_report, servers  # noqa: E402
 from runner import proof_report, proofs, sides, text, workloads  # noqa: E402
 
 Row = TypeVar("Row")
@@ -100,6 +101,14 @@ SETS: tuple[WorkloadSet[Any], ...] = (
         collector_report.print_browser_heading,
         collector_report.print_browser_comparison,
         collector_report.print_browser_summary,
+    ),
+    WorkloadSet(
+        "servers",
+        servers.WORKLOADS,
+        servers.compare,
+        server_report.print_heading,
+        server_report.print_comparison,
+        server_report.print_summary,
     ),
 )
 
