@@ -149,6 +149,12 @@ static void write_parameters(const Signature *signature, const AstFunction *func
   text_add(out, is_long && count > 0 ? "\n)" : ")");
 }
 
+static void write_result(const Signature *signature, const AstType *type) {
+  text_add(signature->out, " <span class=\"part\">");
+  write_span(signature, "-> ", type->span, 0);
+  text_add(signature->out, "</span>");
+}
+
 static void write_clause(const Signature *signature, const char *keyword, const AstExpr *value) {
   text_add(signature->out, "<span class=\"clause\">");
   write_keyword(signature, keyword);
@@ -176,7 +182,7 @@ static void write_function(const Signature *signature, const AstFunction *functi
   for (int is_long = 0; is_long <= 1; is_long++) {
     out->length = before_parameters;
     write_parameters(signature, function, is_long);
-    if (function->result) write_span(signature, " -> ", function->result->span, 0);
+    if (function->result) write_result(signature, function->result);
     if (visible_length(text_string(out) + start) <= LONGEST_SIGNATURE) break;
   }
   VEC_EACH (i, function->clauses) {
