@@ -41,6 +41,10 @@ class StyleTest(CommandTest):
         self.assertEqual(self.format(" \n\n"), "")
         self.assertEqual(self.format("\n  // A note."), "// A note.\n")
 
+    def test_indentation_has_a_limit(self) -> None:
+        lines = self.format("fn f() " + "{\n" * 200 + "}" * 200).splitlines()
+        self.assertEqual(max(len(line) - len(line.lstrip()) for line in lines), 80)
+
     def test_width_counts_characters(self) -> None:
         fits = f'const A = ["{"é" * 42}", "{"é" * 40}"]\n'
         self.assertEqual(len(fits), 101)

@@ -52,6 +52,13 @@ Formatted format_source(Arena *arena, Diags *diags, const Source *source) {
   Arena *scratch = arena_new();
   Pass pass;
   Formatted formatted = {.status = run_pass(scratch, diags, source, &pass)};
+  if (formatted.status == FORMAT_DONE && pass.text.length > SOURCE_MAX_BYTES) {
+    Diag *diag =
+        diag_error(diags, DIAG_LIMIT, (Span){.source = source},
+                   "once formatted, this file would be over %d MiB", SOURCE_MAX_BYTES >> 20);
+    diag_hint(diag, "split it into modules");
+    formatted.status = FORMAT_SYNTAX_ERROR;
+  }
   if (formatted.status == FORMAT_DONE) formatted.status = settle(scratch, source, &pass);
   if (formatted.status == FORMAT_DONE) {
     formatted.text = arena_copy(arena, text_string(&pass.text), pass.text.length + 1);

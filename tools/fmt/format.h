@@ -5,7 +5,7 @@
 
 typedef enum {
   FORMAT_DONE,
-  FORMAT_SYNTAX_ERROR, // the errors are in `diags`
+  FORMAT_SYNTAX_ERROR, // or too large a file; the errors are in `diags`
   FORMAT_FAULT,        // our own mistake: the result would have meant something else
 } FormatStatus;
 

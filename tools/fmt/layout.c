@@ -1,7 +1,8 @@
 #include "layout.h"
 #include <string.h>
 
-enum { LINE_WIDTH = 100, INDENT_WIDTH = 2 };
+// With no deepest indentation, the output could grow as the square of the input.
+enum { LINE_WIDTH = 100, INDENT_WIDTH = 2, DEEPEST_INDENT = 80 };
 
 // Building
 
@@ -150,6 +151,7 @@ static void write_text(Page *page, const char *bytes, size_t length) {
 
 static void start_line(Page *page, uint32_t indent, bool leaves_blank_line) {
   if (page->out->length == 0) return;
+  if (indent > DEEPEST_INDENT) indent = DEEPEST_INDENT;
   text_format(page->out, "%s%*s", leaves_blank_line ? "\n\n" : "\n", (int)indent, "");
   page->column = page->indent = indent;
 }
