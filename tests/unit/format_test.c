@@ -88,7 +88,7 @@ static const char *mangle(Fixture *fixture, const Source *source, Mangling mangl
     text_append(&mangler.out, source->text + start, token->end - start);
     strings += (token->kind == TOKEN_OPEN_STRING) - (token->kind == TOKEN_CLOSE_STRING);
     if (token_is_opener(token->kind)) VEC_PUSH(fixture->arena, &open, token->kind);
-    if (token_is_closer(token->kind)) open.count--;
+    if (token_is_closer(token->kind) && open.count > 0) open.count--;
   }
   return text_string(&mangler.out);
 }
