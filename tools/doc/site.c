@@ -171,7 +171,7 @@ static bool is_hidden_member(const DocEntry *type, const AstItem *member) {
 static void add_block(DocSite *site, const DocModule *module, const AstItem *item) {
   DocEntry *type = site_find(site, (DocScope){.module = module}, item->name.text);
   if (!type || type->anchor) return;
-  DocBlock block = {.scope = {module, type, item}};
+  DocBlock block = {.scope = {module, type, .block = item}};
   VEC_EACH (i, item->decl.members) {
     const AstItem *written = item->decl.members.items[i];
     if (written->kind == AST_ITEM_INIT || written->kind == AST_ITEM_INVARIANT) continue;
