@@ -1,7 +1,9 @@
 #include "check/annotation.h"
 #include "check/capabilities.h"
+#include "check/habits.h"
 #include "check/infer.h"
 #include "check/inquiry/notes.h"
+#include "check/modules.h"
 #include "check/symbols.h"
 #include "check/types.h"
 #include <string.h>
@@ -139,20 +141,6 @@ Type *annotation_apply(Checker *checker, const Symbol *symbol, TypeVec arguments
   return types_named(checker->arena, symbol->decl, arguments);
 }
 
-// What other languages call the types that Withy has.
-static const char *withy_name_of(const char *name) {
-  static const char *const NAMES[][2] = {
-      {"Vec", "Array"},   {"List", "Array"},      {"HashMap", "Map"},    {"Dictionary", "Map"},
-      {"HashSet", "Set"}, {"str", "String"},      {"usize", "Int"},      {"isize", "Int"},
-      {"Double", "F64"},  {"Optional", "Option"}, {"Void", "()"},        {"Display", "Show"},
-      {"Debug", "Show"},  {"PartialEq", "Eq"},    {"PartialOrd", "Ord"},
-  };
-  for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
-    if (strcmp(NAMES[i][0], name) == 0) return NAMES[i][1];
-  }
-  return NULL;
-}
-
 static void report_unknown(Checker *checker, const TypeScope *scope, AstName name,
                            const char *what) {
   if (annotation_report_outer_parameter(checker, scope, name)) return;
@@ -163,10 +151,17 @@ static void report_unknown(Checker *checker, const TypeScope *scope, AstName nam
     return;
   }
   if (symbols_hint_import(checker, name.text, diag)) return;
+  if (strcmp(what, "module") == 0 && modules_hint_import(checker, name.text, diag)) return;
   Suggestion suggestion = suggest_start(name.text);
-  suggestion.best = withy_name_of(name.text);
-  if (!suggestion.best) symbols_suggest(checker, scope->module, &suggestion);
-  if (!suggest_hint(&suggestion, diag) && strlen(name.text) == 1) {
+  suggestion.best = habits_rename_type(name.text);
+  if (!suggestion.best && suggest_is_worthwhile(checker->diags)) {
+    VEC_EACH (i, scope->parameters) suggest_consider(&suggestion, scope->parameters.items[i]->name);
+    symbols_suggest(checker, scope->module, &suggestion);
+  }
+  const char *advice = checker_is_capitalised(name.text) ? habits_advise_on_name(name.text) : NULL;
+  if (advice) {
+    diag_hint(diag, "%s", advice);
+  } else if (!suggest_hint(&suggestion, diag) && strlen(name.text) == 1) {
     diag_hint(diag, "declare a type parameter after the name of its owner: `name[%s]`", name.text);
   }
 }

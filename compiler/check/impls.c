@@ -247,6 +247,19 @@ static void report_mismatch(Checker *checker, const Claim *claim, const Function
   diag_hint(diag, "write `%s`", show_wanted(checker, claim, wanted));
 }
 
+// A method of the block that is not the trait's, and has nearly the wanted name. Else null.
+static const char *find_misspelling(Checker *checker, const Claim *claim, const Function *wanted) {
+  if (!suggest_is_worthwhile(checker->diags)) return NULL;
+  Suggestion suggestion = suggest_start(wanted->name);
+  VEC_EACH (i, claim->block->item->decl.members) {
+    const AstItem *member = claim->block->item->decl.members.items[i];
+    if (member->kind == AST_ITEM_FUNCTION &&
+        !members_find_declared(claim->impl->trait, member->name.text, claim->block->scope.module))
+      suggest_consider(&suggestion, member->name.text);
+  }
+  return suggestion.best;
+}
+
 static void report_missing(Checker *checker, const Claim *claim, FunctionVec missing) {
   Text names = {.arena = checker->arena};
   VEC_EACH (i, missing) text_format(&names, "%s`%s`", i > 0 ? ", " : "", missing.items[i]->name);
@@ -257,6 +270,10 @@ static void report_missing(Checker *checker, const Claim *claim, FunctionVec mis
   if (claim->needer) {
     diag_label(diag, claim->bound.span, "`%s` is a supertrait of `%s`", claim->impl->trait->name,
                claim->needer->trait->name);
+  }
+  const char *stray = find_misspelling(checker, claim, missing.items[0]);
+  if (stray) {
+    diag_hint(diag, "if it is misspelt, rename `%s` to `%s`", stray, missing.items[0]->name);
   }
   diag_hint(diag, "add `%s { ... }`", show_wanted(checker, claim, missing.items[0]));
 }

@@ -4,8 +4,8 @@
 // it gets from its parts or as a scalar.
 #ifndef WITHY_CHECK_MEMBERS_H
 #define WITHY_CHECK_MEMBERS_H
+#include "base/suggest.h"
 #include "check/infer.h"
-#include "check/suggest.h"
 
 typedef struct {
   Function *function;    // null if there is none

@@ -1,4 +1,6 @@
 #include "check/modules.h"
+#include "base/suggest.h"
+#include "check/habits.h"
 #include "check/inquiry/notes.h"
 #include "syntax/parse.h"
 #include <dirent.h>
@@ -108,6 +110,38 @@ static Span span_of(const AstPath *path) {
   return span_join(path->items[0].span, VEC_LAST(*path).span);
 }
 
+static bool is_in_std(Checker *checker, const char *name) {
+  AstName names[] = {{.text = "std"}, {.text = name}};
+  return access(file_of(checker, &(AstPath){.items = names, .count = 2}, 2), F_OK) == 0;
+}
+
+bool modules_hint_import(Checker *checker, const char *name, Diag *diag) {
+  if (!suggest_is_worthwhile(checker->diags) || !is_in_std(checker, name)) return false;
+  diag_hint(diag, "add `import std.%s`", name);
+  return true;
+}
+
+// Offers the nearest name in the folder where the module would be.
+static void hint_at_neighbour(Checker *checker, const AstPath *path, Diag *diag) {
+  if (!suggest_is_worthwhile(checker->diags)) return;
+  const char *file = file_of(checker, path, path->count);
+  const char *slash = strrchr(file, '/');
+  DIR *folder =
+      opendir(slash ? arena_format(checker->arena, "%.*s/", (int)(slash - file), file) : ".");
+  if (!folder) return;
+  Suggestion suggestion = suggest_start(VEC_LAST(*path).text);
+  for (const struct dirent *entry; (entry = readdir(folder));) {
+    const char *stem =
+        arena_format(checker->arena, "%.*s", (int)stem_length(entry->d_name), entry->d_name);
+    if (names_std(path) ? is_in_std(checker, stem) : is_source_file(entry))
+      suggest_consider(&suggestion, stem);
+  }
+  closedir(folder);
+  if (!suggestion.best) return;
+  diag_hint(diag, "did you mean `%s%s%s`?", join_names(checker, path, 0, path->count - 1, "."),
+            path->count > 1 ? "." : "", suggestion.best);
+}
+
 static void report_missing(Checker *checker, const AstPath *path) {
   const char *name = join_names(checker, path, 0, path->count, ".");
   Diag *diag =
@@ -116,9 +150,18 @@ static void report_missing(Checker *checker, const AstPath *path) {
   if (path->count > 1 && access(file_of(checker, path, path->count - 1), F_OK) == 0) {
     diag_hint(diag, "to import one name from a module, write `import %s.{%s}`",
               join_names(checker, path, 0, path->count - 1, "."), VEC_LAST(*path).text);
-  } else if (!names_std(path)) {
-    diag_hint(diag, "it would be the file %s", file_of(checker, path, path->count));
+    return;
   }
+  const char *advice = habits_advise_on_module(VEC_LAST(*path).text);
+  if (path->count == 1 && is_in_std(checker, name)) {
+    diag_hint(diag, "the standard library has one: `import std.%s`", name);
+  } else if (advice) {
+    diag_hint(diag, "%s", advice);
+  } else {
+    hint_at_neighbour(checker, path, diag);
+  }
+  if (!names_std(path))
+    diag_hint(diag, "it would be the file %s", file_of(checker, path, path->count));
 }
 
 static void report_cycle(Checker *checker, const Module *importer, const Module *imported,

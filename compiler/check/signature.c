@@ -1,4 +1,5 @@
 #include "check/signature.h"
+#include "base/suggest.h"
 #include "check/annotation.h"
 #include "check/capabilities.h"
 #include "check/linkage.h"
@@ -88,7 +89,11 @@ static bool read_library_attribute(const Checker *checker, Function *function,
 static void report_unknown_attribute(Checker *checker, const AstAttribute *attribute) {
   Diag *diag = diag_error(checker->diags, DIAG_BAD_ATTRIBUTE, attribute->span,
                           "there is no attribute `@%s`", attribute->name.text);
-  diag_hint(diag, "a function may be `@inline`, `@noinline` or `@inplace`");
+  static const char *const known[] = {"inline", "noinline", "inplace", "link", "symbol", "host"};
+  Suggestion suggestion = suggest_start(attribute->name.text);
+  for (size_t i = 0; i < sizeof known / sizeof *known; i++) suggest_consider(&suggestion, known[i]);
+  if (!suggest_hint(&suggestion, diag))
+    diag_hint(diag, "a function may be `@inline`, `@noinline` or `@inplace`");
 }
 
 static void read_attribute(Checker *checker, Function *function, const AstAttribute *attribute) {

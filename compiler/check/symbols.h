@@ -1,8 +1,8 @@
 // symbols.h: the names at the top of each module, and who may see them.
 #ifndef WITHY_CHECK_SYMBOLS_H
 #define WITHY_CHECK_SYMBOLS_H
+#include "base/suggest.h"
 #include "check/checker.h"
-#include "check/suggest.h"
 
 // Names every item of every module, then binds the imports. False if the prelude lacks something
 // that the language needs.

@@ -423,6 +423,9 @@ static void hint_for_named(Checker *checker, Diag *diag, Type *subject, Type *wa
     diag_hint(diag, "an unsigned integer has no negative; convert it first, or use `0 -%% x`");
   } else if (trait == known->iterable && decl == known->string) {
     diag_hint(diag, "choose `.chars()`, `.bytes()` or `.lines()`");
+  } else if (trait->module->is_std && (decl == known->option || decl == known->result)) {
+    diag_hint(diag, "take the value out first, as in `if let %s(x) = value`",
+              decl == known->option ? "Some" : "Ok");
   } else if (!trait->module->is_std || (decl->module && !decl->module->is_std)) {
     diag_hint(diag, "write `extend %s: %s { ... }`", decl->name,
               types_show(checker->arena, wanted));

@@ -30,6 +30,9 @@ static const TokenProblem unclosed_raw_string = {
     "end it with `\"` and as many `#` as it starts with"};
 static const TokenProblem unclosed_char = {DIAG_UNCLOSED_QUOTE, "this character is never closed",
                                            "write one character as `'a'`, and text as `\"text\"`"};
+static const TokenProblem loop_label = {
+    DIAG_OTHER_LANGUAGE, "a loop cannot have a label",
+    "to leave several loops at once, put them in a function and `return`"};
 static const TokenProblem block_comment = {DIAG_OTHER_LANGUAGE, "there are no `/* */` comments",
                                            "start each line of the comment with `//`"};
 static const TokenProblem double_colon = {DIAG_OTHER_LANGUAGE, "there is no `::`",
@@ -126,7 +129,20 @@ static uint32_t step_in_quotes(const Lexer *lexer, uint32_t offset) {
   return offset + (is_escape ? 2 : 1);
 }
 
+// As Rust writes one: `'outer:` before a loop, or `'outer` after a jump.
+static bool at_loop_label(const Lexer *lexer) {
+  uint32_t end = digits_end(lexer, lexer->at + 1);
+  if (end == lexer->at + 1 || lexer->text[end] == '\'') return false;
+  if (lexer->is_at_line_start) return lexer->text[end] == ':';
+  TokenKind previous = VEC_LAST(lexer->out.tokens).kind;
+  return previous == TOKEN_BREAK || previous == TOKEN_CONTINUE;
+}
+
 static void lex_char(Lexer *lexer) {
+  if (at_loop_label(lexer)) {
+    emit(lexer, TOKEN_ERROR, digits_end(lexer, lexer->at + 1))->problem = &loop_label;
+    return;
+  }
   uint32_t end = lexer->at + 1;
   while (lexer->text[end] != '\'' && !ends_line(lexer->text[end])) end = step_in_quotes(lexer, end);
   if (lexer->text[end] == '\'') {
@@ -224,7 +240,11 @@ static void lex_string(Lexer *lexer) {
 
 // Everything else
 
-static const char *hint_for_stray(utf8proc_int32_t character) {
+static const char *hint_for_stray(const char *text, utf8proc_int32_t character) {
+  if (strncmp(text, "#[derive", strlen("#[derive")) == 0) {
+    return "leave it out: copying, `==`, `<`, hashing and printing are derived unasked";
+  }
+  if (strncmp(text, "#[test", strlen("#[test")) == 0) return "write `test \"title\" { ... }`";
   if (character == '#') return "a comment starts with `//`, and an attribute with `@`";
   if (character == '~') return "`!` flips the bits of an integer";
   if (character == '\\') return "a statement goes on after an operator or a comma, or inside `( )`";
@@ -242,7 +262,7 @@ static void lex_stray(Lexer *lexer) {
   bool is_visible = category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_SO;
   TokenProblem *problem = ARENA_NEW(lexer->arena, TokenProblem);
   problem->code = DIAG_STRAY_CHARACTER;
-  problem->hint = hint_for_stray(character);
+  problem->hint = hint_for_stray(lexer->text + lexer->at, character);
   problem->message = is_visible
                          ? arena_format(lexer->arena, "unexpected character `%.*s`",
                                         (int)(end - lexer->at), lexer->text + lexer->at)

@@ -162,6 +162,7 @@ static const char *take_escape(Cursor *cursor, uint32_t *character) {
   case '$': return NULL;
   case 'x': return take_byte_escape(cursor, character);
   case 'u': return take_unicode_escape(cursor, character);
+  case '(': return "a hole is written `${value}`";
   default: return "write `\\\\` for a backslash, or use a raw string such as `r\"\\d+\"`";
   }
 }

@@ -233,6 +233,8 @@ static void parse_field_member(Parser *parser, AstItem *item, AstDeclKind owner)
   } else if (parser_at(parser, TOKEN_LET) || parser_at(parser, TOKEN_VAR)) {
     diag_hint(parser_fail_expected(parser, "a field or a method"),
               "a field has no keyword: write `name: Type`");
+  } else if (parser_peek(parser, 1)->kind == TOKEN_OPEN_PARENTHESIS) {
+    diag_hint(parser_fail_expected(parser, "a field or a method"), "a method starts with `fn`");
   }
   item->kind = AST_ITEM_FIELD;
   item->field = parse_field(parser, "a field or a method");

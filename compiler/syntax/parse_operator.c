@@ -205,7 +205,9 @@ static AstExpr *parse_range(Parser *parser, AstExpr *low) {
   range->range.low = low;
   range->range.is_inclusive = parser_at(parser, TOKEN_DOT_DOT_EQUAL);
   parser_advance(parser);
-  if (range->range.is_inclusive || at_range_end(parser)) {
+  // Swift's `a..<b` would otherwise compare an open range with `b`.
+  if (range->range.is_inclusive || at_range_end(parser) ||
+      parser_continues_with(parser, TOKEN_LESS)) {
     range->range.high = parse_binary(parser, LEVEL_RANGE + 1);
   }
   if (level_ahead(parser) == LEVEL_RANGE) {

@@ -88,6 +88,9 @@ static AstExpr *parse_array(Parser *parser) {
     if (parser_at(parser, TOKEN_SEMICOLON)) {
       diag_hint(parser_fail_expected(parser, "`,` or `]`"),
                 "repeat a value with `Array.filled(count, value)`");
+    } else if (parser_at(parser, TOKEN_FOR)) {
+      diag_hint(parser_fail_expected(parser, "`,` or `]`"),
+                "make one array from another with `items.iter().map(|x| ...).collect()`");
     }
   }
   return parse_finish_expr(parser, array);

@@ -195,6 +195,9 @@ AstExpr *parse_bracket(Parser *parser, AstExpr *base) {
   expr->bracket.base = base;
   CommaList list = parser_open_list(parser, TOKEN_OPEN_BRACKET, "before an index");
   expr->bracket.index = parse_expr(parser);
+  if (parser_at(parser, TOKEN_COLON)) {
+    diag_hint(parser_fail_expected(parser, "`]`"), "a slice is written `xs[a..b]`");
+  }
   for (list.count = 1; parser_next(parser, &list);) {
     if (expr->bracket.default_value || !parser_accept_word(parser, "default")) {
       diag_hint(parser_fail_expected(parser, "`]`"),

@@ -104,8 +104,11 @@ Diag *parser_fail_expected(Parser *parser, const char *expected) {
   const char *habit = parser_habit_hint(parser);
   Diag *diag = parser_fail(parser, habit ? DIAG_OTHER_LANGUAGE : DIAG_SYNTAX, span,
                            "expected %s, found %s", expected, describe(parser, token));
-  if (!habit) return diag;
-  diag_hint(diag, "%s", habit);
+  if (habit) {
+    diag_hint(diag, "%s", habit);
+  } else if (!parser_hint_at_keyword(parser, diag)) {
+    return diag;
+  }
   return parser_fail(parser, DIAG_SYNTAX, span, "%s", expected);
 }
 

@@ -64,6 +64,10 @@ void parser_expect(Parser *parser, TokenKind kind, const char *where);
 AstName parser_expect_name(Parser *parser, const char *expected);
 // A hint for one who wrote what another language has, or null.
 const char *parser_habit_hint(const Parser *parser);
+// The same, for what follows a whole entry on its line.
+const char *parser_run_on_hint(const Parser *parser);
+// Adds a hint if a misspelt keyword seems to have stopped the parser, and says whether it did.
+bool parser_hint_at_keyword(const Parser *parser, Diag *diag);
 
 // Limits
 

@@ -83,8 +83,11 @@ static void fail_run_on(Parser *parser, const char *noun) {
                 token_spelling(kind));
     return;
   }
+  const char *habit = parser_run_on_hint(parser);
   Diag *diag = parser_fail_expected(parser, arena_format(parser->arena, "the end of the %s", noun));
-  if (kind == TOKEN_OPEN_BRACE && follows_name) {
+  if (habit) {
+    diag_hint(diag, "%s", habit);
+  } else if (kind == TOKEN_OPEN_BRACE && follows_name) {
     diag_hint(diag, "a value is built with parentheses, as in `Point(x: 1, y: 2)`");
   } else if (kind == TOKEN_NAME || token_is_keyword(kind)) {
     diag_hint(diag, "start the next %s on a new line, or put `;` before it", noun);
@@ -109,7 +112,9 @@ LineList parser_open_lines(Parser *parser, const char *noun, bool allows_commas)
                    .errors_before = diag_error_count(parser->diags),
                    .noun = noun,
                    .allows_commas = allows_commas};
-  if (!parser_accept(parser, TOKEN_OPEN_BRACE)) parser_fail_expected(parser, "`{`");
+  if (!parser_accept(parser, TOKEN_OPEN_BRACE)) {
+    diag_hint(parser_fail_expected(parser, "`{`"), "a body goes in braces, however short it is");
+  }
   parser->context = (ParserContext){0};
   return list;
 }

@@ -1,6 +1,6 @@
 #include "check/body/arguments.h"
+#include "base/suggest.h"
 #include "check/body/forms.h"
-#include "check/suggest.h"
 
 enum { MOST_LISTED = 8 };
 
@@ -37,6 +37,10 @@ static void report_count(const Pairing *pairing, Span span) {
                  pairing->shape->title, has_default ? "at most " : "", most, checker_plural(most),
                  pairing->written->count);
   label_declaration(pairing, diag, span);
+  const AstArgumentVec *written = pairing->written;
+  if (most == 1 && written->count > 1 && written->items[0].value->kind == AST_EXPR_STRING) {
+    diag_hint(diag, "values go into text through holes, as in `\"total: ${total}\"`");
+  }
 }
 
 static void report_unknown_name(const Pairing *pairing, AstName name) {

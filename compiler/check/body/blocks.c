@@ -2,6 +2,7 @@
 #include "check/annotation.h"
 #include "check/body/forms.h"
 #include "check/body/functions.h"
+#include "check/body/meaning.h"
 #include "check/signature.h"
 #include <string.h>
 
@@ -44,11 +45,19 @@ static Expr *assign_parts(Body *body, const AstExpr *written) {
   return nodes_block(body, written->span, statements, NULL);
 }
 
+static Expr *check_assigned(Body *body, const AstExpr *target) {
+  if (target->kind != AST_EXPR_NAME || lookup_is_defined(body, target->name.text)) {
+    return expression_infer(body, target);
+  }
+  Meaning unknown = meaning_find(body, target, (Usage){.is_assigned = true});
+  return meaning_to_value(body, &unknown, NULL);
+}
+
 Expr *blocks_check_assignment(Body *body, const AstExpr *written) {
   const AstExpr *target = written->assign.place;
   if (written->assign.is_compound) return operators_check_compound(body, written);
   if (target->kind == AST_EXPR_TUPLE || is_discard(target)) return assign_parts(body, written);
-  Expr *place = expression_infer(body, target);
+  Expr *place = check_assigned(body, target);
   Expr *value = expression_check(body, written->assign.value, place->type);
   return assign(body, written->span, place, value);
 }

@@ -150,6 +150,7 @@ Expr *calls_check(Body *body, const AstExpr *written, Type *wanted) {
   const AstArgumentVec *arguments = &written->call.arguments;
   if (is_word(body, written->call.callee, "fork")) return check_fork(body, written, wanted);
   if (is_old(body, written->call.callee)) return contracts_check_old(body, written);
-  Meaning callee = meaning_find(body, written->call.callee, (Usage){wanted, arguments, false});
+  Meaning callee =
+      meaning_find(body, written->call.callee, (Usage){.wanted = wanted, .arguments = arguments});
   return calls_apply(body, &callee, arguments, written->span, wanted);
 }

@@ -32,11 +32,17 @@ static const char *suggest_fix(Body *body, Type *found, Type *wanted) {
   if (wraps(body, wanted, known->result, found)) {
     return types_is_unit(found) ? "end with `Ok(())`" : "wrap it: `Ok(...)`";
   }
+  if (types_is_scalar(wanted, SCALAR_BOOL) && (is_text || types_is(found, known->array))) {
+    return "say what is tested, as in `!value.is_empty()`";
+  }
   if (wraps(body, found, known->option, wanted) || wraps(body, found, known->result, wanted)) {
     return "take the value out with `?`, `match`, `unwrap_or(...)` or `unwrap()`";
   }
   if (types_is_scalar(wanted, SCALAR_BOOL) && is_number(body, found)) {
     return "compare it, as in `n != 0`";
+  }
+  if (types_is_scalar(wanted, SCALAR_BOOL) && types_is(found, known->option)) {
+    return "test it with `.is_some()`, or take the value out with `if let Some(x) = value`";
   }
   if (is_text && types_is_scalar(wanted, SCALAR_CHAR)) return "a `Char` is written as `'a'`";
   if (is_text && types_is(wanted, known->error)) return "make an error of it: `Error(...)`";

@@ -167,6 +167,7 @@ Expr *indexing_check(Body *body, const AstExpr *written, Expr *base) {
   if (types_is(type, known->weak_map)) return index_weak_map(body, written, base);
   if (type->kind != TYPE_TUPLE) return index_by_trait(body, written, base);
   diag_hint(diag_error(body->diags, DIAG_NOT_INDEXABLE, written->span, "a tuple cannot be indexed"),
-            "its parts are `.0`, `.1` and so on");
+            types_is_unit(type) ? "`{}` is an empty block, and an empty map is `Map[Key, Value]()`"
+                                : "its parts are `.0`, `.1` and so on");
   return give_up(body, written);
 }

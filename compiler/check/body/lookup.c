@@ -1,8 +1,10 @@
 // What a name on its own means: a local, a type parameter, a variant, or an item of a module.
 #include "check/annotation.h"
 #include "check/body/meaning.h"
+#include "check/habits.h"
 #include "check/inquiry/notes.h"
 #include "check/members.h"
+#include "check/modules.h"
 #include "check/symbols.h"
 #include <string.h>
 
@@ -58,53 +60,92 @@ static const char *advice_for(const char *name) {
       {"self", "only a method that takes `self` has it"},
       {"Self", "`Self` has a meaning only inside a type, a trait or an `extend`"},
       {"result", "`result` names a function's value only in its `ensures`"},
-      {"println", "`print` ends the line"},
-      {"null", "there is no null; use an `Option`, and `None`"},
-      {"nil", "there is no nil; use an `Option`, and `None`"},
-      {"True", "write `true`"},
-      {"False", "write `false`"},
-      {"len", "`len` is a method: `items.len()`"},
-      {"Vec", "did you mean `Array`?"},
-      {"HashMap", "did you mean `Map`?"},
-      {"HashSet", "did you mean `Set`?"},
       {"_", "`_` stands only in a pattern or a type, or on the left of `=`"},
   };
   for (size_t i = 0; i < sizeof ADVICE / sizeof *ADVICE; i++) {
     if (strcmp(ADVICE[i][0], name) == 0) return ADVICE[i][1];
   }
-  return NULL;
+  return habits_advise_on_name(name);
 }
 
-static void suggest_name(Body *body, const char *name, const Type *wanted, Diag *diag) {
+// What is a function in another language may be a method here.
+static bool hint_at_method(Body *body, const char *name, Diag *diag) {
+  const struct {
+    const TypeDecl *owner;
+    const char *receiver;
+  } owners[] = {{body->known->array, "items"},
+                {body->known->iterator, "items.iter()"},
+                {body->known->floating, "x"},
+                {body->known->integer, "n"},
+                {body->known->string, "text"}};
+  for (size_t i = 0; i < sizeof owners / sizeof *owners; i++) {
+    const Function *method = members_find_declared(owners[i].owner, name, body->scope.module);
+    if (!method || !method->has_self) continue;
+    diag_hint(diag, "`%s` is a method: `%s.%s(%s)`", name, owners[i].receiver, name,
+              method->parameters.count > 1 ? "..." : "");
+    return true;
+  }
+  return false;
+}
+
+static bool hint_at_habit(Body *body, const char *name, Usage usage, Diag *diag) {
+  const char *advice = advice_for(name);
+  const char *type = habits_rename_type(name);
+  if (advice) {
+    diag_hint(diag, "%s", advice);
+  } else if (type && (usage.arguments || usage.is_base)) {
+    diag_hint(diag, "Withy calls this type `%s`", type);
+  } else {
+    return usage.arguments && hint_at_method(body, name, diag);
+  }
+  return true;
+}
+
+// A member is offered only if it is nearer than what `suggestion` holds.
+static bool hint_at_near_member(Body *body, Suggestion suggestion, Diag *diag) {
+  const Type *self = body->scope.self;
+  if (!self) return false;
+  suggestion.best = NULL;
+  missing_suggest(body, self, &suggestion);
+  return suggestion.best && hint_at_member(body, suggestion.best, diag);
+}
+
+// Names from further off than the function's own are offered only if nothing else was said.
+static void suggest_name(Body *body, const char *name, Usage usage, bool is_explained, Diag *diag) {
   if (!suggest_is_worthwhile(body->diags)) return;
   Suggestion suggestion = suggest_start(name);
-  if (wanted && types_is_a(wanted, DECL_ENUM)) {
-    VEC_EACH (i, wanted->decl->variants) {
-      suggest_consider(&suggestion, wanted->decl->variants.items[i].name);
+  if (usage.wanted && types_is_a(usage.wanted, DECL_ENUM)) {
+    VEC_EACH (i, usage.wanted->decl->variants) {
+      suggest_consider(&suggestion, usage.wanted->decl->variants.items[i].name);
     }
   }
   for (uint32_t i = body->in_scope.count; i-- > 0;) {
     suggest_consider(&suggestion, body->in_scope.items[i]->name);
   }
-  symbols_suggest(body->checker, body->scope.module, &suggestion);
+  if (!is_explained) {
+    symbols_suggest(body->checker, body->scope.module, &suggestion);
+    if (hint_at_near_member(body, suggestion, diag)) return;
+  }
   suggest_hint(&suggestion, diag);
 }
 
-static void report_unknown(Body *body, AstName name, const Type *wanted) {
+static void report_unknown(Body *body, AstName name, Usage usage) {
   Checker *checker = body->checker;
   if (body->scope.module->has_lost_import && checker_is_capitalised(name.text)) return;
   if (report_outer_local(body, name)) return;
   if (annotation_report_outer_parameter(checker, &body->scope, name)) return;
   Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_NAME, name.span, "nothing is named `%s` here",
                           name.text);
-  if (hint_at_member(body, name.text, diag) || symbols_hint_import(checker, name.text, diag))
+  if (hint_at_member(body, name.text, diag)) return;
+  if (usage.is_assigned) {
+    suggest_name(body, name.text, usage, true, diag);
+    diag_hint(diag, "assigning does not declare a variable: write `var %s = ...`", name.text);
     return;
-  const char *advice = advice_for(name.text);
-  if (advice) {
-    diag_hint(diag, "%s", advice);
-  } else {
-    suggest_name(body, name.text, wanted, diag);
   }
+  bool is_explained = symbols_hint_import(checker, name.text, diag) ||
+                      (usage.is_base && modules_hint_import(checker, name.text, diag)) ||
+                      hint_at_habit(body, name.text, usage, diag);
+  suggest_name(body, name.text, usage, is_explained, diag);
 }
 
 // Variants
@@ -200,7 +241,7 @@ static Meaning resolve(Body *body, AstName name, Usage usage) {
     return meaning_of_symbol(body, symbol, name);
   }
   if (variant) return choose_variant(body, variant, name, usage);
-  report_unknown(body, name, usage.wanted);
+  report_unknown(body, name, usage);
   return meaning_of_value(nodes_error(body, name.span));
 }
 

@@ -1,6 +1,7 @@
 // meaning.h: what a name, `base.name` or `base[...]` stands for, which need not be a value.
 #ifndef WITHY_CHECK_BODY_MEANING_H
 #define WITHY_CHECK_BODY_MEANING_H
+#include "base/suggest.h"
 #include "check/body/nodes.h"
 
 typedef enum {
@@ -28,6 +29,7 @@ typedef struct {
   Type *wanted;                    // of the value that results; may be null
   const AstArgumentVec *arguments; // if it is called
   bool is_base;                    // of `.name` or `[...]`
+  bool is_assigned;
 } Usage;
 
 Meaning meaning_find(Body *body, const AstExpr *written, Usage usage);
@@ -51,6 +53,8 @@ Expr *selection_check_tuple_field(Body *body, const AstExpr *written);
 
 // Reports that a value of `type`, or else the type itself, has no such member.
 void missing_report_on_value(Body *body, Type *type, AstName name, bool is_called);
+// Offers the fields, variants and members of `type`.
+void missing_suggest(Body *body, const Type *type, Suggestion *suggestion);
 void missing_report_on_type(Body *body, Type *type, AstName name);
 
 // Calls a function or a method, or builds a value of a variant or a type.

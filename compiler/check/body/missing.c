@@ -1,5 +1,6 @@
 // Explains a field, a method or a variant that is not there.
 #include "check/body/meaning.h"
+#include "check/habits.h"
 #include "check/members.h"
 #include "check/traits.h"
 #include <string.h>
@@ -62,42 +63,37 @@ static bool hint_at_iterator(Body *body, const Type *type, const char *name, Dia
 
 // What other languages would have a programmer write.
 static bool hint_at_habit(Body *body, const Type *type, const char *name, Diag *diag) {
-  static const char *const NEEDLESS[] = {"clone",  "cloned", "copied",   "to_owned", "to_vec",
-                                         "as_str", "as_ref", "as_slice", "borrow"};
-  static const char *const RENAMED[][2] = {
-      {"length", "len"},
-      {"size", "len"},
-      {"append", "push"},
-      {"into_iter", "iter"},
-  };
-  for (size_t i = 0; i < sizeof NEEDLESS / sizeof *NEEDLESS; i++) {
-    if (strcmp(name, NEEDLESS[i]) != 0) continue;
-    diag_hint(diag, "leave it out: there are no references, and every use behaves as a copy");
+  const char *advice = habits_advise_on_member(name);
+  if (advice) {
+    diag_hint(diag, "%s", advice);
     return true;
   }
-  for (size_t i = 0; i < sizeof RENAMED / sizeof *RENAMED; i++) {
-    if (strcmp(name, RENAMED[i][0]) != 0) continue;
-    if (!find(body, type, checker_name(body->checker, RENAMED[i][1]))) continue;
-    diag_hint(diag, "did you mean `%s()`?", RENAMED[i][1]);
-    return true;
+  const char *renamed = habits_rename_method(name);
+  if (!renamed) return false;
+  renamed = checker_name(body->checker, renamed);
+  if (!find(body, type, renamed)) return hint_at_iterator(body, type, renamed, diag);
+  diag_hint(diag, "did you mean `%s()`?", renamed);
+  return true;
+}
+
+void missing_suggest(Body *body, const Type *type, Suggestion *suggestion) {
+  if (types_is_a(type, DECL_ENUM)) {
+    VEC_EACH (i, type->decl->variants) {
+      suggest_consider(suggestion, type->decl->variants.items[i].name);
+    }
+  } else if (types_is_a(type, DECL_STRUCT) || types_is_a(type, DECL_CLASS)) {
+    VEC_EACH (i, type->decl->variants.items[0].fields) {
+      const Field *field = &type->decl->variants.items[0].fields.items[i];
+      if (!field->is_private) suggest_consider(suggestion, field->name);
+    }
   }
-  return false;
+  members_suggest(&body->inference, type, body->scope.module, suggestion);
 }
 
 static bool hint_at_spelling(Body *body, const Type *type, const char *name, Diag *diag) {
   if (!suggest_is_worthwhile(body->diags)) return false;
   Suggestion suggestion = suggest_start(name);
-  if (types_is_a(type, DECL_ENUM)) {
-    VEC_EACH (i, type->decl->variants) {
-      suggest_consider(&suggestion, type->decl->variants.items[i].name);
-    }
-  } else if (types_is_a(type, DECL_STRUCT) || types_is_a(type, DECL_CLASS)) {
-    VEC_EACH (i, type->decl->variants.items[0].fields) {
-      const Field *field = &type->decl->variants.items[0].fields.items[i];
-      if (!field->is_private) suggest_consider(&suggestion, field->name);
-    }
-  }
-  members_suggest(&body->inference, type, body->scope.module, &suggestion);
+  missing_suggest(body, type, &suggestion);
   return suggest_hint(&suggestion, diag);
 }
 
@@ -138,8 +134,14 @@ void missing_report_on_type(Body *body, Type *type, AstName name) {
   const char *shown = type->kind == TYPE_NAMED ? type->decl->name : types_show(body->arena, type);
   Diag *diag = diag_error(body->diags, DIAG_UNKNOWN_MEMBER, name.span, "`%s` has no %s `%s`", shown,
                           is_variant ? "variant" : "member", name.text);
-  if (strcmp(name.text, "new") == 0 && !types_is_a(type, DECL_ENUM)) {
+  bool is_new = strcmp(name.text, "new") == 0;
+  if (is_new && (types_is(type, body->known->array) || types_is(type, body->known->string))) {
+    diag_hint(diag, "an empty one is written `%s`",
+              types_is(type, body->known->array) ? "[]" : "\"\"");
+  } else if (is_new && !types_is_a(type, DECL_ENUM)) {
     diag_hint(diag, "a type's name is its constructor: `%s(...)`", shown);
+  } else if (strcmp(name.text, "from") == 0 && types_is(type, body->known->string)) {
+    diag_hint(diag, "a literal is a `String` already, and other values have `.to_string()`");
   } else if (type->kind == TYPE_NAMED && table_get_pointer(&type->decl->info->fields, name.text)) {
     diag_hint(diag, "it is a field, so it needs a value of the type");
   } else if (!hint_at_trait(body, type, name.text, diag)) {

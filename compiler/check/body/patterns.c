@@ -1,8 +1,8 @@
 // Patterns that bind names and take values apart.
+#include "base/suggest.h"
 #include "check/body/forms.h"
 #include "check/body/meaning.h"
 #include "check/inquiry/notes.h"
-#include "check/suggest.h"
 
 typedef struct {
   Body *body;
@@ -247,7 +247,7 @@ static Pattern *check_fields(Binding *binding, const AstPattern *written, const 
 static Meaning find_path(Body *body, const AstPattern *written, Type *type) {
   const AstPath *path = &written->path.path;
   AstArgumentVec fields = {.count = written->path.fields.count};
-  Usage last = {type, written->path.has_parentheses ? &fields : NULL, false};
+  Usage last = {.wanted = type, .arguments = written->path.has_parentheses ? &fields : NULL};
   Usage inner = {.is_base = true};
   Meaning meaning = lookup_name(body, path->items[0], path->count == 1 ? last : inner);
   for (uint32_t i = 1; i < path->count; i++) {

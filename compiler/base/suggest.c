@@ -1,4 +1,4 @@
-#include "check/suggest.h"
+#include "base/suggest.h"
 #include <ctype.h>
 #include <string.h>
 

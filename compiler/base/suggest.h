@@ -1,6 +1,6 @@
 // suggest.h: finds the name that a misspelt one was probably meant to be.
-#ifndef WITHY_CHECK_SUGGEST_H
-#define WITHY_CHECK_SUGGEST_H
+#ifndef WITHY_BASE_SUGGEST_H
+#define WITHY_BASE_SUGGEST_H
 #include "base/diag.h"
 
 typedef struct {
