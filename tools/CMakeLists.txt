@@ -19,6 +19,7 @@ endforeach()
 # A link, so that an edit to the library needs no build.
 file(MAKE_DIRECTORY ${WITHY_HOME})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/std ${WITHY_HOME}/std SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs/errors ${WITHY_HOME}/errors SYMBOLIC)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/doc/assets ${WITHY_HOME}/doc SYMBOLIC)
 
 install(TARGETS withy DESTINATION bin)
@@ -26,3 +27,4 @@ install(DIRECTORY doc/assets/ DESTINATION lib/withy/doc)
 # Every file of the prelude is read, so none may stay from an earlier version.
 install(CODE [[file(REMOVE_RECURSE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/withy/std")]])
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/std DESTINATION lib/withy FILES_MATCHING PATTERN *.wy)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/errors DESTINATION lib/withy)

@@ -13,6 +13,7 @@ Status command_verify(Arena *arena, const Options *options);
 Status command_fmt(Arena *arena, const Options *options);
 Status command_doc(Arena *arena, const Options *options);
 Status command_lsp(Arena *arena, const Options *options);
+Status command_explain(Arena *arena, const Options *options);
 // Stands in for any of them under --emit.
 Status command_emit(Arena *arena, const Options *options);
 

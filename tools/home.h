@@ -1,4 +1,5 @@
-// home.h: finds the files that come with the command: std/, include/ and the runtime's archives.
+// home.h: finds the files that come with the command: std/, errors/, include/ and the runtime's
+// archives.
 #ifndef WITHY_TOOLS_HOME_H
 #define WITHY_TOOLS_HOME_H
 #include "base/arena.h"

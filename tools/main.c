@@ -22,6 +22,7 @@ static const Command commands[] = {
     {"fmt", command_fmt, .takes = TAKES_OWN_OPERANDS},
     {"doc", command_doc, TAKES_OWN_OPERANDS, .takes_output = true},
     {"lsp", command_lsp, .takes = TAKES_OWN_OPERANDS},
+    {"explain", command_explain, .takes = TAKES_OWN_OPERANDS},
 };
 
 static const char help[] =
@@ -38,6 +39,7 @@ static const char help[] =
     "  withy fmt [--check] PATHS  format files and folders, or `-`; --check only lists them\n"
     "  withy doc [FILE] [-o OUT]  write documentation as web pages; --std for the library alone\n"
     "  withy lsp                  serve an editor, on standard input and output\n"
+    "  withy explain [CODE]       say what an error's code means, or list the codes\n"
     "\n"
     "Options:\n"
     "  -o, --output OUT           the executable; by default FILE without .wy, or build/PROJECT\n"

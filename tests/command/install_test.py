@@ -33,6 +33,7 @@ class InstallTest(CommandTest):
             mkdir bin && ln -s "../the tools/bin/withy" bin && PATH="$HOME/bin:$PATH"
             withy new hello > /dev/null && cd hello && withy run && withy test
             withy build --emit=c > ../hello.c
+            withy explain read-only > /dev/null
         """
         command = [*(AS_NOBODY if is_root else []), "sh", "-ec", script, "sh", str(tarball)]
         ran = process.run(command, home, {"HOME": str(home), "XDG_CACHE_HOME": ""})
