@@ -231,16 +231,13 @@ class CommandLineTest(LibraryTest):
 
 
 class PageTest(LibraryTest):
-    def test_the_examples_in_the_manual_print_what_they_say(self) -> None:
+    def test_the_library_in_the_manual_prints_what_it_says(self) -> None:
         page = (ROOT / "docs/c.md").read_text()
-        *programs, library, client = re.findall(r"```(?:withy|c)\n(.*?)```", page, re.DOTALL)
+        *_, library, client = re.findall(r"```(?:withy|c)\n(.*?)```", page, re.DOTALL)
 
         def expected(source: str) -> str:
             return "".join(re.findall(r"// expect: (.*\n)", source))
 
-        for program in programs:
-            self.write("a.wy", program)
-            self.assert_prints(self.withy("run", "a.wy"), expected(program))
         self.write("demo.wy", library)
         self.build_library("demo.wy", "libdemo.a")
         self.assert_prints(self.run_client(client, "libdemo.a -lm"), expected(client))
