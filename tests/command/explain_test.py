@@ -86,4 +86,5 @@ class ColourTest(CommandTest):
 
     def test_no_color_and_a_dumb_terminal_turn_it_off(self) -> None:
         for variables in ({"NO_COLOR": "1"}, {"TERM": "dumb"}):
-            self.assertRegex(self.check_on_a_terminal(**variables), r"\Aa\.wy:1:13: error: [^\x1b]*\Z")
+            said = self.check_on_a_terminal(**variables)
+            self.assertRegex(said, r"\Aa\.wy:1:13: error: [^\x1b]*\Z")

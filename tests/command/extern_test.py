@@ -41,8 +41,9 @@ class MissingTest(CommandTest):
         self.assertEqual(
             [line for line in ran.stderr.splitlines() if "error" in line],
             [
-                "a.wy:2:11: error: cannot find `crc_of_nothing` in libc",
-                "a.wy:4:22: error: cannot find `zlibEdition` in the libraries that are linked",
+                "a.wy:2:11: error: cannot find `crc_of_nothing` in libc [unknown-symbol]",
+                "a.wy:4:22: error: cannot find `zlibEdition` in the libraries that are linked"
+                " [unknown-symbol]",
             ],
         )
 
