@@ -11,9 +11,6 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra -Werror)
 add_compile_definitions(_GNU_SOURCE)
-# Whatever the umask, everyone may use what is installed.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
-  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 find_package(Threads REQUIRED)
 enable_testing()
 

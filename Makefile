@@ -44,15 +44,17 @@ bench:
 	@$(MAKE) all
 	@bench/run.py --build $(BUILD) $(ARGS)
 
+# Not every shell expands the `~` of `PREFIX=~/.local`. The umask lets every user run the result.
 install:
 	@scripts/install-packages build
 	@$(MAKE) all TARGET=installed
-	@cmake --install $(BUILD) --prefix "$$PREFIX"
+	@case $$PREFIX in "~"/*) PREFIX=$$HOME/$${PREFIX#*/} ;; esac; \
+	  umask 022 && cmake --install $(BUILD) --prefix "$$PREFIX"
 
 package:
 	@scripts/install-packages build package
 	@$(MAKE) all TARGET=installed
-	@cpack --config $(BUILD)/CPackConfig.cmake
+	@umask 022 && cpack --config $(BUILD)/CPackConfig.cmake
 
 clean:
 	rm -rf $(BUILD)

@@ -277,8 +277,10 @@ static void suggest_symbol(const Symbol *symbol, Suggestion *suggestion) {
 
 void symbols_suggest(Checker *checker, const Module *module, Suggestion *suggestion) {
   if (!suggest_is_worthwhile(checker->diags)) return;
-  for (const Module *seen = module; seen; seen = seen->host) {
-    VEC_EACH (i, seen->symbols) suggest_symbol(seen->symbols.items[i], suggestion);
+  VEC_EACH (i, module->symbols) suggest_symbol(module->symbols.items[i], suggestion);
+  if (module->host) {
+    symbols_suggest(checker, module->host, suggestion);
+    return;
   }
   VEC_EACH (i, checker->prelude->symbols) {
     const Symbol *symbol = checker->prelude->symbols.items[i];

@@ -80,12 +80,13 @@ class RunningTest(TestingTest):
         self.write_script("count", 'echo >> calls; exec cc "$@"')
         self.write("b.wy", 'test "pear" {}\n')
         self.write("a.wy", 'import b.{}\ntest "red apple" { print("said") }\ntest "apple" {}\n')
-        for words, titles in [
+        cases: list[tuple[list[str], list[str]]] = [
             ([], ["red apple", "apple", "pear"]),
             (["apple"], ["red apple", "apple"]),
             (["b.wy:"], ["pear"]),
             (["a.wy:3:"], ["apple"]),
-        ]:
+        ]
+        for words, titles in cases:
             ran = self.withy("test", "a.wy", *words, variables={"CC": "./count"})
             self.assertEqual(verdicts(ran), [("ok", title) for title in titles])
         ran = self.withy("test", "a.wy", "red", "--show-output", variables={"CC": "./count"})
