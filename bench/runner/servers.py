@@ -79,7 +79,7 @@ def _wrk(connections: int, server: Server) -> Served:
 
 def _start_redis(build: Path) -> Server:
     port = free_port()
-    options = ["--bind", HOST, "--port", str(port), "--save", "", "--dir", str(output_folder(build))]
+    options = ["--bind", HOST, "--port", str(port), "--save", "", "--dir", str(build)]
     return Server(["redis-server", *options], ready="Ready to accept", port=port)
 
 
