@@ -105,7 +105,7 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
   if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;
   run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
   run_passes(ir, FROM_OWNERSHIP, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
-  inplace_check(ir, diags);
+  if (!ir->is_debug) inplace_check(ir, diags);
   ir->checked = (IrFunctions){0};
   return ir;
 }
@@ -139,6 +139,13 @@ static void describe_library(const Program *program, const IrProgram *ir, Diags 
 
 void compile_program(Arena *arena, Diags *diags, const Program *program, CompileOptions options,
                      Compiled *out) {
+  if (options.lowering.is_debug) {
+    // What `@inplace` accepts depends on inlining, so it is judged by the usual build.
+    CompileOptions usual = {.goal = COMPILE_CHECK, .lowering = options.lowering};
+    usual.lowering.is_debug = false;
+    compile_to_ir(arena, diags, program, usual);
+    if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
+  }
   IrProgram *ir = compile_to_ir(arena, diags, program, options);
   if (options.goal == COMPILE_CHECK || diag_error_count(diags) > 0) return;
   if (options.goal == COMPILE_SELECTORS) {
@@ -147,7 +154,8 @@ void compile_program(Arena *arena, Diags *diags, const Program *program, Compile
     ir_print_program(&out->text, ir);
   } else {
     run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
-    emit_program(ir, &out->text);
+    emit_program(ir, options.is_profiled, &out->text);
+    out->is_debug = ir->is_debug;
     out->imports = find_imports(program, ir);
     if (ir->is_for_tests) out->tests = program->tests;
     if (ir->is_library) describe_library(program, ir, diags, out);

@@ -16,6 +16,7 @@ typedef struct {
   CompileGoal goal;
   LowerOptions lowering;
   bool verify_ir; // runs the IR and ownership checkers after every pass
+  bool is_profiled;
 } CompileOptions;
 
 // The IR as `--emit=ir` shows it. It is of no use if the goal is only to check, or after an error.
@@ -24,6 +25,7 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
 
 typedef struct {
   Text text; // what the goal asks for
+  bool is_debug;
   // The rest comes with C, and the last two only with a library's.
   FunctionVec imports; // the natives and the externs that it calls
   FunctionVec tests;   // by their numbers, in a build for tests

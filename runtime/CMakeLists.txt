@@ -20,7 +20,8 @@ foreach(header ${headers})
   configure_file(${header} ${WITHY_HOME}/include/${name} COPYONLY)
 endforeach()
 install(DIRECTORY ${WITHY_HOME}/include DESTINATION lib/withy)
-install(FILES ${WITHY_HOME}/libbacktrace.a DESTINATION lib/withy)
+configure_file(gdb/withy.py ${WITHY_HOME}/withy_gdb.py COPYONLY)
+install(FILES ${WITHY_HOME}/libbacktrace.a ${WITHY_HOME}/withy_gdb.py DESTINATION lib/withy)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c actors/*.c events/*.c natives/*.c system/*.c
   ${PROJECT_SOURCE_DIR}/gc/src/*.c)

@@ -54,6 +54,7 @@ static wy_ref allocate(uint32_t kind, int64_t capacity, int64_t filled, bool zer
   const wy_kind *layout = layout_of(kind);
   size_t size = size_for(layout, capacity);
   wy_ref buffer = wgc_alloc_buffer(&wy_self.mutator, WGC_HEADER(kind), size);
+  if (WY_UNLIKELY(wy_process.profiler)) wy_process.profiler->count_allocation(size, true);
   if (zeroed || reference_count(layout) > 0) {
     size_t start = WY_BUFFER_DATA + bytes_of(layout, filled);
     memset(buffer + start, 0, size - start);
@@ -112,11 +113,16 @@ static wy_view duplicate(uint32_t kind, wy_ref buffer, int64_t offset, int64_t l
   return (wy_view){copy, WY_BUFFER_DATA};
 }
 
+static void count_copy_on_write(size_t bytes) {
+  wy_stats_count_copy_on_write();
+  if (WY_UNLIKELY(wy_process.profiler)) wy_process.profiler->count_copy(bytes);
+}
+
 // The elements get their second owner before the release lets another thread write to them.
 static wy_view copy_on_write(uint32_t kind, wy_ref buffer, int64_t offset, int64_t length,
                              int64_t capacity) {
   wy_view copy = duplicate(kind, buffer, offset, length, capacity);
-  if (!is_static(buffer)) wy_stats_count_copy_on_write();
+  if (!is_static(buffer)) count_copy_on_write(bytes_of(layout_of(kind), length));
   wy_release(buffer);
   return copy;
 }
@@ -139,6 +145,8 @@ static bool extend_in_place(const wy_kind *layout, wy_ref buffer, int64_t capaci
   size_t old_size = wgc_buffer_size(buffer);
   size_t size = size_for(layout, capacity);
   if (!wgc_try_extend_buffer(&wy_self.mutator, buffer, size)) return false;
+  if (WY_UNLIKELY(wy_process.profiler))
+    wy_process.profiler->count_allocation(size - old_size, false);
   if (reference_count(layout) > 0) memset(buffer + old_size, 0, size - old_size);
   return true;
 }

@@ -29,6 +29,7 @@ void wy_process_claim_exit(void) {
     for (;;) pause();
   }
   is_mine = true;
+  if (wy_process.profiler) wy_process.profiler->stop_clock();
 }
 
 static bool (*_Atomic flush_files)(void);
@@ -44,6 +45,7 @@ int wy_process_wind_up(int status) {
   bool (*flush)(void) = atomic_load(&flush_files);
   if (flush && !flush() && status == 0) status = WY_STATUS_FAILURE;
   wy_stats_write();
+  if (wy_process.profiler) wy_process.profiler->report();
   return status;
 }
 

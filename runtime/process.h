@@ -6,6 +6,14 @@
 
 enum { WY_STATUS_FAILURE = 1, WY_STATUS_USAGE = 2, WY_STATUS_PANIC = 101 };
 
+// Reached through pointers, so that only a program that is profiled links the profiler.
+typedef struct {
+  void (*count_allocation)(uint64_t bytes, bool is_new_object);
+  void (*count_copy)(uint64_t bytes);
+  void (*stop_clock)(void);
+  void (*report)(void);
+} wy_profiler;
+
 // Set before the program starts, and only read afterwards.
 typedef struct {
   const wy_program *program;
@@ -16,7 +24,8 @@ typedef struct {
   struct wy_actor *main;
   char **arguments; // without the program's name
   int argument_count;
-  bool is_library; // in a C program, whose streams and signals are its own business
+  const wy_profiler *profiler; // null unless the program was built for it
+  bool is_library;             // in a C program, whose streams and signals are its own business
 } wy_process_state;
 
 extern wy_process_state wy_process;

@@ -91,8 +91,9 @@ static void chain_intersect(chain *kept, const chain *other) {
 
 // The C compiler names its clones of `f` like `f.part.0`.
 static bool names_function(const char *debug_name, const char *c_function) {
-  size_t length = strcspn(debug_name, ".");
-  return strncmp(debug_name, c_function, length) == 0 && c_function[length] == '\0';
+  size_t length = strlen(c_function);
+  return strncmp(debug_name, c_function, length) == 0 &&
+         (debug_name[length] == '\0' || debug_name[length] == '.');
 }
 
 // Debug data spells folders in its own way, so files are compared by their last names.
@@ -194,6 +195,24 @@ static int stop_at_emitted(void *data, uintptr_t address, const char *file, int 
 bool wy_trace_is_emitted_code(uintptr_t address) {
   return find_debug_data() &&
          backtrace_pcinfo(debug_data, address, stop_at_emitted, ignore_error, NULL) != 0;
+}
+
+typedef struct {
+  wy_line_visitor *visit;
+  void *context;
+} line_search;
+
+static int visit_line(void *data, uintptr_t address, const char *file, int line,
+                      const char *function) {
+  (void)address;
+  (void)function;
+  const line_search *search = data;
+  return file && line > 0 && search->visit(search->context, file, (uint32_t)line);
+}
+
+void wy_trace_visit_lines(uintptr_t address, wy_line_visitor *visit, void *context) {
+  if (find_debug_data())
+    backtrace_pcinfo(debug_data, address, visit_line, ignore_error, &(line_search){visit, context});
 }
 
 void wy_trace_print_place(const wy_frame *frame, FILE *out) {

@@ -31,5 +31,9 @@ void wy_trace_print(const wy_trace *trace, FILE *out);
 void wy_trace_print_place(const wy_frame *frame, FILE *out);
 
 bool wy_trace_is_emitted_code(uintptr_t address);
+// Visits the line of an instruction, and then those of the calls that the C compiler inlined around
+// it, until `visit` returns true.
+typedef bool wy_line_visitor(void *context, const char *file, uint32_t line);
+void wy_trace_visit_lines(uintptr_t address, wy_line_visitor *visit, void *context);
 
 #endif

@@ -6,6 +6,7 @@
 // Becomes the program, and so returns only on failure.
 Status command_run(Arena *arena, const Options *options);
 Status command_build(Arena *arena, const Options *options);
+Status command_debug(Arena *arena, const Options *options);
 Status command_check(Arena *arena, const Options *options);
 Status command_new(Arena *arena, const Options *options);
 Status command_test(Arena *arena, const Options *options);

@@ -1,4 +1,5 @@
 #include "draft.h"
+#include "debug_names.h"
 #include "files.h"
 #include "linker.h"
 #include "programs.h"
@@ -10,8 +11,9 @@
 bool draft_begin(Draft *draft, Arena *arena, const Compiled *code, Sanitizer sanitizer,
                  bool is_for_library) {
   *draft = (Draft){.arena = arena, .code = code};
-  return driver_prepare(arena, sanitizer, is_for_library, &draft->driver) &&
-         cache_open(arena, CACHE_BUILDS, &draft->cache);
+  if (!driver_prepare(arena, sanitizer, is_for_library, &draft->driver)) return false;
+  if (code->is_debug) driver_choose_debug(arena, &draft->driver);
+  return cache_open(arena, CACHE_BUILDS, &draft->cache);
 }
 
 void draft_end(Draft *draft) {
@@ -100,6 +102,10 @@ int draft_build_cached(Draft *draft, Words options) {
   Words words = DRIVER_WORDS(arena, source, "-o", output);
   driver_append(arena, &words, options);
   if (!draft_compile(draft, words)) return -1;
+  if (draft->code->is_debug && !debug_names_restore(arena, output)) {
+    report_system_error("cannot write the debug data of `%s`", output);
+    return -1;
+  }
   file = cache_add(&draft->cache, entry, output);
   if (file < 0)
     draft_report_rejection(draft, draft->driver.compiler.items[0], draft_path(draft, "log"));

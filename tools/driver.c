@@ -30,6 +30,9 @@ static const char *const code_flags[] = {
     NULL,
 };
 
+static const char *const debug_flags[] = {
+    "-O0", "-g2", "-gz=none", "-gno-column-info", "-fno-sanitize-address-use-after-scope", NULL};
+
 static const char *const library_flags[] = {"-fPIC", "-fvisibility=hidden", NULL};
 
 static const char *const link_flags[] = {
@@ -170,10 +173,22 @@ bool driver_prepare(Arena *arena, Sanitizer sanitizer, bool is_for_library, Driv
          driver_add_archive(arena, driver, arena_format(arena, "%s/libbacktrace.a", home));
 }
 
+// Each variable has a C block of its own, which jumps enter and leave.
+void driver_choose_debug(Arena *arena, Driver *driver) {
+  driver->is_debug = true;
+  driver_add_all(arena, &driver->flags, debug_flags);
+  if (driver_is_called(arena, &driver->compiler, "clang")) {
+    VEC_PUSH(arena, &driver->flags, "-fbracket-depth=1000000");
+  } else if (driver_is_called(arena, &driver->compiler, "gcc")) {
+    VEC_PUSH(arena, &driver->flags, "-fstack-reuse=none");
+  }
+}
+
 Words driver_runtime_options(Arena *arena, const Driver *driver) {
   Words options = {0};
   driver_append(arena, &options, driver->archives);
   driver_add_all(arena, &options, link_flags);
+  if (driver->is_debug) VEC_PUSH(arena, &options, "-Wl,--wrap=main");
   return options;
 }
 

@@ -15,13 +15,15 @@ typedef struct {
   Words compiler; // the words of CC, with the first as a path
   Words flags, archives;
   const char *include_folder;
-  bool is_for_library;
+  bool is_for_library, is_debug;
 } Driver;
 
 typedef enum { DRIVER_DONE, DRIVER_REJECTED, DRIVER_NOT_STARTED } DriverResult;
 
 // Returns false, after a report, if the C compiler or the runtime is missing.
 bool driver_prepare(Arena *arena, Sanitizer sanitizer, bool is_for_library, Driver *driver);
+// Makes the flags those of a debug build.
+void driver_choose_debug(Arena *arena, Driver *driver);
 // What links emitted code with the runtime.
 Words driver_runtime_options(Arena *arena, const Driver *driver);
 // Appends all that decides what `driver` makes of a given source and options.

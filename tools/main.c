@@ -16,6 +16,7 @@ static const Command commands[] = {
     {"new", command_new, .takes = TAKES_OWN_OPERANDS},
     {"run", command_run, TAKES_PROGRAM, .takes_arguments = true},
     {"build", command_build, TAKES_PROGRAM, .takes_output = true},
+    {"debug", command_debug, TAKES_PROGRAM, .takes_arguments = true},
     {"check", command_check, .takes = TAKES_MODULES},
     {"test", command_test, .takes = TAKES_TESTS},
     {"verify", command_verify, .takes = TAKES_MODULES},
@@ -33,6 +34,7 @@ static const char help[] =
     "  withy run FILE [-- ARGS]   compile a program and run it\n"
     "  withy build FILE [-o OUT]  compile a program to an executable\n"
     "  withy build FILE --lib     compile its exports to a library and a header for C\n"
+    "  withy debug FILE [-- ARGS] compile a program and start gdb on it\n"
     "  withy check FILE           report errors and warnings, and build nothing\n"
     "  withy test FILE [FILTER]   run the tests, and the examples in doc comments\n"
     "  withy verify FILE [--json] prove the contracts, and that nothing can panic\n"
@@ -46,6 +48,8 @@ static const char help[] =
     "  --lib                      OUT ends in .a or .so, and is by default libFILE.a\n"
     "  --release                  leave out the checks of contracts, except `assert`\n"
     "  --verified                 fail unless the contracts are proved, and drop proved checks\n"
+    "  --debug                    build for a debugger\n"
+    "  --profile                  report the lines that take time, allocate and copy\n"
     "  --timeout=SECONDS          how long a test may run (60), or the solver stay silent (30)\n"
     "  -j, --jobs=N               how many tests run at once; by default one for each core\n"
     "  --seeds=N, --seed=S        rerun each test under N schedules, or run it under one\n"
@@ -111,6 +115,11 @@ static bool main_options_suit(const Command *command, const Options *options) {
     report_usage("only `withy verify` takes `--json`, and not with `--emit`");
   } else if (options->is_library && command->perform != command_build) {
     report_usage("only `withy build` takes `--lib`");
+  } else if (options->is_profiled &&
+             (options->is_debug || options->is_library ||
+              (command->perform != command_run && command->perform != command_build))) {
+    report_usage(
+        "only `withy run` and `withy build` take `--profile`, and not with `--debug` or `--lib`");
   } else if (options->arguments && !command->takes_arguments) {
     report_usage("`withy %s` does not take arguments after `--`", command->name);
   } else {

@@ -7,6 +7,8 @@
 enum {
   OPTION_OPERAND = 1,
   OPTION_RELEASE = 256,
+  OPTION_DEBUG,
+  OPTION_PROFILE,
   OPTION_SANITIZE,
   OPTION_EMIT,
   OPTION_VERIFIED,
@@ -25,6 +27,8 @@ enum { MOST_SECONDS = 86400, MOST_JOBS = 256, MOST_SEEDS = 1000000000 };
 static const struct option long_options[] = {
     {"output", required_argument, NULL, 'o'},
     {"release", no_argument, NULL, OPTION_RELEASE},
+    {"debug", no_argument, NULL, OPTION_DEBUG},
+    {"profile", no_argument, NULL, OPTION_PROFILE},
     {"sanitize", required_argument, NULL, OPTION_SANITIZE},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"verified", no_argument, NULL, OPTION_VERIFIED},
@@ -94,6 +98,8 @@ static bool options_apply(Options *options, int option, const char *word) {
   case OPTION_SANITIZE: return options_set_sanitizer(options, optarg);
   case OPTION_EMIT: return options_set_emit(options, optarg);
   case OPTION_RELEASE: options->is_release = true; return true;
+  case OPTION_DEBUG: options->is_debug = true; return true;
+  case OPTION_PROFILE: options->is_profiled = true; return true;
   case OPTION_VERIFIED: options->is_verified = true; return true;
   case OPTION_LIBRARY: options->is_library = true; return true;
   case OPTION_CHECK: options->only_checks = true; return true;

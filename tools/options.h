@@ -22,6 +22,7 @@ typedef struct {
   Sanitizer sanitizer;
   Stage emit;
   uint32_t timeout_seconds, jobs, seed, seed_count; // each is 0 if it is not given
+  bool is_debug, is_profiled;
   bool is_release, is_verified, is_library, wants_json, wants_help, wants_version;
   bool is_for_tests, shows_output, only_checks, wants_std;
   // What operands.h makes of the operands:

@@ -99,13 +99,15 @@ static bool translate_compile(Arena *arena, const Options *options, const Progra
   LowerOptions lowering = {.checks_contracts = !options->is_release && !options->is_verified,
                            .is_library = options->is_library,
                            .is_for_tests = options->is_for_tests,
+                           .is_debug = options->is_debug,
                            .checks_library = translate_is_set("WITHY_CHECK_LIBRARY"),
                            .ignores_trace_kinds = faults_has("no-trace-kinds")};
   if (options->is_verified) lowering.proofs = translate_prove(arena, options, program, diags);
   if (options->is_verified && !lowering.proofs) return false;
-  compile_program(
-      arena, diags, program,
-      (CompileOptions){goals[options->emit], lowering, translate_is_set("WITHY_VERIFY_IR")}, out);
+  compile_program(arena, diags, program,
+                  (CompileOptions){goals[options->emit], lowering,
+                                   translate_is_set("WITHY_VERIFY_IR"), options->is_profiled},
+                  out);
   return true;
 }
 

@@ -20,10 +20,11 @@ static const char *runtime_call(Emitter *emitter, const IrInstruction *instructi
 }
 
 static void emit_move(Emitter *emitter, const IrInstruction *instruction, const char *name) {
-  emit_line_at(emitter, instruction->site, "wy_view moved = %s;",
+  const char *moved = emit_temporary(emitter, "moved");
+  emit_line_at(emitter, instruction->site, "wy_view %s = %s;", moved,
                runtime_call(emitter, instruction, name));
-  emit_line(emitter, "%s = moved.buffer;", emit_result(emitter, instruction, 0));
-  emit_line(emitter, "%s = moved.offset;", emit_result(emitter, instruction, 1));
+  emit_line(emitter, "%s = %s.buffer;", emit_result(emitter, instruction, 0), moved);
+  emit_line(emitter, "%s = %s.offset;", emit_result(emitter, instruction, 1), moved);
 }
 
 static void emit_unique(Emitter *emitter, const IrInstruction *unique) {
@@ -97,11 +98,11 @@ void emit_buffer(Emitter *emitter, const IrInstruction *instruction) {
     emit_reserve(emitter, instruction);
   } else if (op == IR_KEEP) {
     emit_keep(emitter, instruction);
-  } else if (op == IR_COPY) {
-    emit_copy(emitter, instruction);
   } else if (op == IR_DISCARD) {
     emit_line(emitter, "wy_release(%s);", emit_operand(emitter, instruction, 0));
   } else {
-    emit_call_on_elements(emitter, instruction);
+    emit_profile_before(emitter, instruction->site);
+    (op == IR_COPY ? emit_copy : emit_call_on_elements)(emitter, instruction);
+    emit_profile_after(emitter, instruction->site);
   }
 }

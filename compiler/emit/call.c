@@ -10,6 +10,14 @@ static const char *results_type(Emitter *emitter, const IrInstruction *instructi
   return emit_results_type(emitter, types);
 }
 
+const char *emit_call_of(Emitter *emitter, const IrFunction *callee, const char *arguments) {
+  Text list = {.arena = emitter->arena};
+  text_add(&list, arguments);
+  if (emitter->program->is_debug) emit_debug_arguments(emitter, callee, &list);
+  return arena_format(emitter->arena, "%s(%s)", emit_function_name(emitter, callee, 'f'),
+                      text_string(&list));
+}
+
 void emit_receive(Emitter *emitter, const IrInstruction *instruction, const char *call) {
   IrValues results = instruction->results;
   if (results.count == 0) {
@@ -20,10 +28,11 @@ void emit_receive(Emitter *emitter, const IrInstruction *instruction, const char
   } else {
     emit_line(emitter, "{");
     emitter->indent++;
-    emit_line_at(emitter, instruction->site, "%s all = %s;", results_type(emitter, instruction),
+    const char *all = emit_temporary(emitter, "all");
+    emit_line_at(emitter, instruction->site, "%s %s = %s;", results_type(emitter, instruction), all,
                  call);
     VEC_EACH (i, results)
-      emit_line(emitter, "%s = all.r%u;", emit_result(emitter, instruction, i), i);
+      emit_line(emitter, "%s = %s.r%u;", emit_result(emitter, instruction, i), all, i);
     emit_close(emitter);
   }
 }
@@ -84,11 +93,13 @@ void emit_call(Emitter *emitter, const IrInstruction *instruction) {
               emit_entrance_name(emitter, instruction->c_function));
   } else if (op == IR_NATIVE) {
     emit_receive(emitter, instruction, native_call(emitter, instruction));
+  } else if (op == IR_CALL) {
+    const char *arguments = emit_values(emitter, instruction->operands);
+    emit_receive(emitter, instruction,
+                 emit_call_of(emitter, instruction->callees.items[0], arguments));
   } else {
-    ASSERT(op == IR_CALL || op == IR_RUNTIME, "every kind of call is emitted");
-    const char *name = op == IR_CALL
-                           ? emit_function_name(emitter, instruction->callees.items[0], 'f')
-                           : instruction->text;
+    ASSERT(op == IR_RUNTIME, "every kind of call is emitted");
+    const char *name = instruction->text;
     emit_receive(
         emitter, instruction,
         arena_format(emitter->arena, "%s(%s)", name, emit_values(emitter, instruction->operands)));

@@ -4,6 +4,6 @@
 #include "base/text.h"
 #include "ir/ir.h"
 
-void emit_program(const IrProgram *program, Text *out);
+void emit_program(const IrProgram *program, bool is_profiled, Text *out);
 
 #endif

@@ -9,6 +9,7 @@ static void declare_task(Emitter *emitter, const IrFunction *branch) {
   Text arguments = {.arena = emitter->arena};
   emit_open(emitter, "typedef struct");
   emit_line(emitter, "wy_task task;");
+  if (emitter->is_profiled) emit_line(emitter, "uint32_t line;");
   VEC_EACH (i, *ir_parameters(branch)) {
     emit_line(emitter, "%s a%u;", emit_type(ir_parameters(branch)->items[i]->type), i);
     emit_list_item(&arguments, "frame->a%u", i);
@@ -19,8 +20,11 @@ static void declare_task(Emitter *emitter, const IrFunction *branch) {
   emit_line(emitter, "} %s;\n", frame);
   emit_open(emitter, "static void %s(wy_task *task)", emit_function_name(emitter, branch, 'r'));
   emit_line(emitter, "%s *frame = (%s *)task;", frame, frame);
-  emit_line(emitter, "%s%s(%s);", branch->results.count ? "frame->result = " : "",
-            emit_function_name(emitter, branch, 'f'), text_string(&arguments));
+  emit_profile_begin(emitter);
+  if (emitter->is_profiled) emit_line(emitter, "wy_profile_line = frame->line;");
+  emit_line(emitter, "%s%s;", branch->results.count ? "frame->result = " : "",
+            emit_call_of(emitter, branch, text_string(&arguments)));
+  emit_profile_after(emitter, NULL);
   emit_close(emitter);
   text_add(emitter->out, "\n");
 }
@@ -33,6 +37,7 @@ static void emit_tasks(Emitter *emitter, const IrInstruction *fork, const char *
     const IrFunction *branch = fork->callees.items[b];
     Text fields = {.arena = emitter->arena};
     emit_list_item(&fields, ".task.run = %s", emit_function_name(emitter, branch, 'r'));
+    if (emitter->is_profiled) emit_list_item(&fields, ".line = wy_profile_line");
     VEC_EACH (i, *ir_parameters(branch)) emit_list_item(&fields, ".a%u = a%u", i, next++);
     emit_line(emitter, "%s branch%u = {%s};", emit_function_name(emitter, branch, 't'), b,
               text_string(&fields));
@@ -68,10 +73,14 @@ void emit_fork(Emitter *emitter, const IrInstruction *fork) {
   VEC_EACH (i, fork->callees) text_format(&name, "_b%u", fork->callees.items[i]->id);
   if (emit_is_undeclared(emitter, text_string(&name))) {
     uint32_t indent = emitter->indent;
+    Text *out = emitter->out;
+    const IrFunction *function = emitter->source_function;
+    emitter->source_function = NULL;
     emitter->out = &emitter->helpers;
     emitter->indent = 0;
     declare_fork(emitter, fork, text_string(&name));
-    emitter->out = &emitter->bodies;
+    emitter->source_function = function;
+    emitter->out = out;
     emitter->indent = indent;
   }
   emit_receive(emitter, fork,

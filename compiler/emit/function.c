@@ -15,7 +15,11 @@ static void emit_block(Emitter *emitter, const IrBlock *block);
 
 static void emit_instruction(Emitter *emitter, const IrInstruction *instruction) {
   IrOp op = instruction->op;
-  if (op <= IR_OPAQUE) {
+  emitter->site = instruction->site;
+  if (emitter->debug) emit_debug_changes(emitter, instruction);
+  if (ir_is_for_debugger(instruction)) {
+    emit_debug(emitter, instruction);
+  } else if (op <= IR_OPAQUE) {
     emit_scalar(emitter, instruction);
   } else if (op >= IR_BUFFER_NEW && op <= IR_ROTATE) {
     emit_buffer(emitter, instruction);
@@ -34,6 +38,10 @@ static bool is_clobbered(const IrInstruction *jump, uint32_t position) {
          argument->id < target->parameters.items[position]->id;
 }
 
+static const char *saved_argument(Emitter *emitter, uint32_t position) {
+  return emit_temporary(emitter, arena_format(emitter->arena, "before%u", position));
+}
+
 static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
   IrValues parameters = jump->targets.items[0]->parameters;
   bool needs_copies = false;
@@ -44,13 +52,13 @@ static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
   }
   VEC_EACH (i, parameters) {
     if (!is_clobbered(jump, i)) continue;
-    emit_line(emitter, "%s before%u = %s;", emit_type(parameters.items[i]->type), i,
-              emit_operand(emitter, jump, i));
+    emit_line(emitter, "%s %s = %s;", emit_type(parameters.items[i]->type),
+              saved_argument(emitter, i), emit_operand(emitter, jump, i));
   }
   VEC_EACH (i, parameters) {
     if (parameters.items[i] == jump->operands.items[i]) continue;
-    const char *argument = is_clobbered(jump, i) ? arena_format(emitter->arena, "before%u", i)
-                                                 : emit_operand(emitter, jump, i);
+    const char *argument =
+        is_clobbered(jump, i) ? saved_argument(emitter, i) : emit_operand(emitter, jump, i);
     emit_line(emitter, "%s = %s;", emit_value(emitter, parameters.items[i]), argument);
   }
   if (needs_copies) emit_close(emitter);
@@ -158,7 +166,7 @@ static void emit_exit(Emitter *emitter, const IrInstruction *exit) {
   if (exit->op == IR_UNREACHABLE) {
     emit_line(emitter, "__builtin_unreachable();");
   } else if (exit->op == IR_PANIC) {
-    emit_line(emitter, "wy_panic_text(%s, %s + %s, %s);", emit_operand(emitter, exit, 3),
+    emit_stop(emitter, exit, "wy_panic_text(%s, %s + %s, %s);", emit_operand(emitter, exit, 3),
               emit_operand(emitter, exit, 0), emit_operand(emitter, exit, 1),
               emit_operand(emitter, exit, 2));
   } else if (exit->operands.count > 1) {
@@ -174,9 +182,50 @@ static void emit_block(Emitter *emitter, const IrBlock *block) {
     for (uint32_t i = 0; i + 1 < block->instructions.count; i++)
       emit_instruction(emitter, block->instructions.items[i]);
     const IrInstruction *last = ir_terminator(block);
+    emitter->site = last->site;
     bool is_choice = last->op == IR_BRANCH || last->op == IR_SWITCH;
     if (!is_choice) (last->op == IR_JUMP ? emit_jump : emit_exit)(emitter, last);
     block = is_choice ? emit_choice(emitter, last) : NULL;
+  }
+}
+
+static void emit_gotos(Emitter *emitter, const IrInstruction *choice) {
+  const char *subject = emit_operand(emitter, choice, 0);
+  for (uint32_t i = 0; i + 1 < choice->targets.count; i++) {
+    IrValue label = {.kind = VALUE_BITS,
+                     .type = choice->operands.items[0]->type,
+                     .integer = choice->op == IR_BRANCH ? true : choice->cases[i]};
+    emit_line(emitter, "if (%s == %s) goto block%u;", subject, emit_value(emitter, &label),
+              choice->targets.items[i]->id);
+  }
+  emit_line(emitter, "goto block%u;", VEC_LAST(choice->targets)->id);
+}
+
+// In a debug build every block has a label, since C's nesting is needed for the scopes.
+static void emit_flat_blocks(Emitter *emitter, const IrFunction *function) {
+  emit_debug_begin(emitter, function);
+  VEC_EACH (b, function->blocks) {
+    const IrBlock *block = function->blocks.items[b];
+    emit_debug_enter_block(emitter, block);
+    for (uint32_t i = 0; i + 1 < block->instructions.count; i++)
+      emit_instruction(emitter, block->instructions.items[i]);
+    const IrInstruction *last = ir_terminator(block);
+    if (last->op == IR_BRANCH || last->op == IR_SWITCH) {
+      emit_gotos(emitter, last);
+    } else {
+      (last->op == IR_JUMP ? emit_jump : emit_exit)(emitter, last);
+    }
+    emit_debug_leave_block(emitter, block);
+  }
+  emit_debug_end(emitter);
+}
+
+static void emit_nested_blocks(Emitter *emitter, const IrFunction *function) {
+  VEC_EACH (b, function->blocks) {
+    const IrBlock *block = function->blocks.items[b];
+    if (b > 0 && ir_terminator(block->predecessors.items[0])->op != IR_JUMP) continue;
+    if (b > 0) text_format(emitter->out, "block%u:\n", b);
+    emit_block(emitter, block);
   }
 }
 
@@ -198,8 +247,8 @@ static void declare_locals(Emitter *emitter, const IrFunction *function) {
   }
   IR_EACH_INSTRUCTION (instruction, function) {
     if (instruction->op == IR_LOCAL_HOLE) {
-      emit_line(emitter, "%s local_h%u = 0;", emit_type((IrType)instruction->leaf),
-                instruction->results.items[0]->id);
+      emit_line(emitter, "%s %s = 0;", emit_type((IrType)instruction->leaf),
+                emit_local_hole(emitter, instruction));
     }
   }
 }
@@ -217,8 +266,10 @@ static const char *signature(Emitter *emitter, const IrFunction *function) {
     emit_list_item(&parameters, "%s %s", emit_type(parameter->type),
                    emit_value(emitter, parameter));
   }
+  if (emitter->program->is_debug) emit_debug_parameters(emitter, function, &parameters);
   return arena_format(emitter->arena, "static %s%s %s(%s)", inlining_advice(function),
-                      emit_results_type(emitter, function->results), emitter->function,
+                      emit_results_type(emitter, function->results),
+                      emit_function_name(emitter, function, 'f'),
                       parameters.length ? text_string(&parameters) : "void");
 }
 
@@ -232,18 +283,16 @@ static const IrSite *first_site(const IrFunction *function) {
 }
 
 void emit_function(Emitter *emitter, const IrFunction *function) {
-  emitter->function = emit_function_name(emitter, function, 'f');
+  emitter->function = emit_traced_name(emitter, function);
   const char *head = signature(emitter, function);
   text_format(&emitter->declarations, "%s;\n", head);
-  emit_line_at(emitter, first_site(function), "%s {", head);
-  emitter->indent++;
+  emitter->source_function = function;
+  emitter->site = first_site(function);
+  emit_head(emitter, emitter->site, head);
   declare_locals(emitter, function);
-  VEC_EACH (b, function->blocks) {
-    const IrBlock *block = function->blocks.items[b];
-    if (b > 0 && ir_terminator(block->predecessors.items[0])->op != IR_JUMP) continue;
-    if (b > 0) text_format(emitter->out, "block%u:\n", b);
-    emit_block(emitter, block);
-  }
+  emit_profile_begin(emitter);
+  (emitter->program->is_debug ? emit_flat_blocks : emit_nested_blocks)(emitter, function);
   emit_close(emitter);
+  emitter->source_function = NULL;
   text_add(emitter->out, "\n");
 }

@@ -1,6 +1,7 @@
 // names.c: how types, values and functions are spelled in C.
 #include "base/invariant.h"
 #include "emit/emitter.h"
+#include "emit/spelling.h"
 #include "ir/print.h"
 #include <ctype.h>
 #include <inttypes.h>
@@ -36,7 +37,32 @@ static const char *stem(Emitter *emitter, const char *name) {
   return length ? stem : "v";
 }
 
+const char *emit_shown_name(Emitter *emitter, const char *text) {
+  return spelling_encode(emitter->arena, text,
+                         emitter->program->functions.count + emitter->shown_count++);
+}
+
+const char *emit_temporary(Emitter *emitter, const char *name) {
+  if (!emitter->program->is_debug) return name;
+  char *hidden = table_get(&emitter->temporaries, name, strlen(name));
+  if (hidden) return hidden;
+  const char *added = emit_shown_name(emitter, "");
+  table_put(emitter->arena, &emitter->temporaries, name, strlen(name), (void *)added);
+  return added;
+}
+
+static bool has_own_name(const Emitter *emitter, const IrFunction *function) {
+  return emitter->program->is_debug && function->site;
+}
+
+const char *emit_traced_name(Emitter *emitter, const IrFunction *function) {
+  return has_own_name(emitter, function) ? function->name
+                                         : emit_function_name(emitter, function, 'f');
+}
+
 const char *emit_function_name(Emitter *emitter, const IrFunction *function, char role) {
+  if (role == 'f' && has_own_name(emitter, function))
+    return spelling_encode(emitter->arena, function->name, function->id);
   const char *name =
       arena_format(emitter->arena, "%s_%c%u", stem(emitter, function->name), role, function->id);
   bool is_taken = table_get(&emitter->symbols, name, strlen(name));
@@ -104,7 +130,8 @@ static const char *static_object(Emitter *emitter, const IrValue *value) {
 const char *emit_value(Emitter *emitter, const IrValue *value) {
   switch (value->kind) {
   case VALUE_VARIABLE:
-    return arena_format(emitter->arena, "%s_%u", stem(emitter, value->name), value->id);
+    return emit_temporary(
+        emitter, arena_format(emitter->arena, "%s_%u", stem(emitter, value->name), value->id));
   case VALUE_BITS:
     if (ir_is_float(value->type)) return real_literal(emitter, value->type, value->real);
     return integer_literal(emitter, value->type, value->integer);

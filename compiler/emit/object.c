@@ -51,10 +51,11 @@ static void emit_unique_slot(Emitter *emitter, const IrInstruction *unique) {
   emit_line(emitter, "%s = %s;", address, buffer_slot);
   emit_line(emitter, "%s = %s;", offset, offset_slot);
   emit_open(emitter, "if (WY_UNLIKELY(!wy_is_unique(%s)))", address);
-  emit_line_at(emitter, unique->site, "wy_view copy = wy_buffer_unshare(%u, %s, %s, %s);",
+  const char *copy = emit_temporary(emitter, "copy");
+  emit_line_at(emitter, unique->site, "wy_view %s = wy_buffer_unshare(%u, %s, %s, %s);", copy,
                unique->elements->kind, address, offset, slot(emitter, unique, unique->leaf + 2));
-  emit_line(emitter, "%s = %s = copy.buffer;", buffer_slot, address);
-  emit_line(emitter, "%s = %s = copy.offset;", offset_slot, offset);
+  emit_line(emitter, "%s = %s = %s.buffer;", buffer_slot, address, copy);
+  emit_line(emitter, "%s = %s = %s.offset;", offset_slot, offset, copy);
   emit_barrier(emitter, unique);
   emit_close(emitter);
 }
@@ -85,8 +86,9 @@ static void emit_new(Emitter *emitter, const IrInstruction *made) {
     emit_line(emitter, "%s = %s;", object, emit_value(emitter, made->spare));
     emit_open(emitter, "if (!%s)", object);
   }
-  emit_line_at(emitter, made->site, "%s = wy_new(%u, %u);", object, layout->kind,
-               ir_layout_size(layout));
+  uint32_t size = ir_layout_size(layout);
+  emit_allocation(emitter, made->site, size,
+                  arena_format(emitter->arena, "%s = wy_new(%u, %u);", object, layout->kind, size));
   if (made->spare) {
     emit_leaves(emitter, made, true);
     if (!made->reused || made->reused->layout != layout) {
@@ -161,6 +163,11 @@ static void emit_lock(Emitter *emitter, const IrInstruction *instruction) {
   }
 }
 
+const char *emit_local_hole(Emitter *emitter, const IrInstruction *hole) {
+  return emit_temporary(emitter,
+                        arena_format(emitter->arena, "local_h%u", hole->results.items[0]->id));
+}
+
 // What an instruction with one result and no effect gives.
 static const char *expression(Emitter *emitter, const IrInstruction *instruction) {
   Arena *arena = emitter->arena;
@@ -168,7 +175,7 @@ static const char *expression(Emitter *emitter, const IrInstruction *instruction
   if (op == IR_TAG) return tag(emitter, instruction);
   if (op == IR_LOAD || op == IR_TAKE) return slot(emitter, instruction, instruction->leaf);
   if (op == IR_LOCAL_HOLE)
-    return arena_format(arena, "(wy_ref)&local_h%u", instruction->results.items[0]->id);
+    return arena_format(arena, "(wy_ref)&%s", emit_local_hole(emitter, instruction));
   if (op == IR_FIELD_HOLE)
     return arena_format(arena, "(wy_ref)&%s", slot(emitter, instruction, instruction->leaf));
   ASSERT(op == IR_READ_HOLE, "every operation on objects is emitted");

@@ -98,7 +98,7 @@ static void emit_sites(Emitter *emitter, const IrProgram *program) {
 static void emit_calls(Emitter *emitter) {
   emit_open(emitter, "static const wy_call wy_the_calls[] =");
   VEC_EACH (i, emitter->calls)
-    emit_line(emitter, "{\"%s\", %u},", emitter->calls.items[i].function,
+    emit_line(emitter, "{%s, %u},", emit_string(emitter, emitter->calls.items[i].function),
               emitter->calls.items[i].site);
   emitter->indent--;
   emit_line(emitter, "};\n");
@@ -166,7 +166,10 @@ static void emit_start(Emitter *emitter, const IrProgram *program) {
 }
 
 static void emit_main(Emitter *emitter, const IrProgram *program) {
-  emit_open(emitter, "int main(int argc, char **argv)");
+  // A debug build is linked with `--wrap=main`, so that `break main` finds only the program's.
+  emit_open(emitter, "int %smain(int argc, char **argv)", program->is_debug ? "__wrap_" : "");
+  if (emitter->is_profiled)
+    emit_line(emitter, "wy_profile_start(wy_the_lines, %u);", emitter->profile_lines.count + 1);
   emit_line(emitter, "return %s(&wy_the_program, argc, argv);",
             program->is_for_tests ? "wy_test_main" : "wy_main");
   emit_close(emitter);
@@ -174,10 +177,14 @@ static void emit_main(Emitter *emitter, const IrProgram *program) {
 }
 
 // The bodies come last, since `#line` cannot be undone.
-void emit_program(const IrProgram *program, Text *out) {
+void emit_program(const IrProgram *program, bool is_profiled, Text *out) {
   Arena *arena = arena_new();
-  Emitter emitter = {
-      .arena = arena, .declarations.arena = arena, .helpers.arena = arena, .bodies.arena = arena};
+  Emitter emitter = {.arena = arena,
+                     .program = program,
+                     .is_profiled = is_profiled,
+                     .declarations.arena = arena,
+                     .helpers.arena = arena,
+                     .bodies.arena = arena};
   IrFunctions functions = ir_reachable(arena, program);
   emit_note_symbols(&emitter, program, functions);
   emitter.constants = ARENA_ARRAY(arena, const char **, program->functions.count);
@@ -194,10 +201,13 @@ void emit_program(const IrProgram *program, Text *out) {
   if (emitter.drops_wrappers) emit_drop_wrapper(&emitter);
   emit_sites(&emitter, program);
   emit_calls(&emitter);
+  if (is_profiled) emit_profile_table(&emitter);
   emit_actor_types(&emitter, program);
   emit_start(&emitter, program);
   VEC_EACH (i, program->entrances) emit_entrance(&emitter, program, program->entrances.items[i]);
   if (!program->is_library) emit_main(&emitter, program);
+  if (program->is_debug) text_add(out, "#include \"withy_debug.h\"\n");
+  if (is_profiled) text_add(out, "#include \"withy_profile.h\"\n");
   text_format(out, "#include \"withy_runtime.h\"\n\n%s\n%s%s", text_string(&emitter.declarations),
               text_string(&emitter.helpers), text_string(&emitter.bodies));
   arena_free(arena);

@@ -60,15 +60,15 @@ static void emit_check(Emitter *emitter, const IrInstruction *check) {
   const char *first = emit_operand(emitter, check, 0);
   const char *second = emit_operand(emitter, check, 1);
   if (check->op == IR_CHECK) {
-    emit_line(emitter, "if (!%s) wy_panic(%s, %s);", first, blame,
+    emit_stop(emitter, check, "if (!%s) wy_panic(%s, %s);", first, blame,
               emit_string(emitter, check->text));
   } else if (check->op == IR_CHECK_INDEX) {
-    emit_line(emitter, "wy_check_index(%s, %s, %s);", blame, first, second);
+    emit_stop(emitter, check, "wy_check_index(%s, %s, %s);", blame, first, second);
   } else if (check->op == IR_CHECK_SLICE) {
-    emit_line(emitter, "wy_check_slice(%s, %s, %s, %s);", blame, first, second,
+    emit_stop(emitter, check, "wy_check_slice(%s, %s, %s, %s);", blame, first, second,
               emit_operand(emitter, check, 2));
   } else {
-    emit_line(emitter, "if (%s) wy_panic(%s, \"integer overflow\");",
+    emit_stop(emitter, check, "if (%s) wy_panic(%s, \"integer overflow\");",
               overflow_test(emitter, check, IR_CHECKED_ADD, emit_result(emitter, check, 0)), blame);
   }
 }

@@ -100,6 +100,7 @@ IrFunction *ir_clone_header(IrProgram *program, const IrFunction *source) {
   copy->is_inline = source->is_inline;
   copy->is_noinline = source->is_noinline;
   copy->is_inplace = source->is_inplace;
+  copy->is_merged = source->is_merged;
   copy->writes = source->writes;
   return copy;
 }

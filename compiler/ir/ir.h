@@ -105,6 +105,15 @@ struct IrSite {
   IrSite *inlined_at;
 };
 
+// One of the program's variables, as a debugger shows it. It also stands for the scope that it
+// opens.
+typedef struct IrVariable {
+  const char *name;
+  struct MonoType *type;
+  const struct IrVariable *outer; // the one bound before it that is still in sight, or null
+  bool is_parameter;
+} IrVariable;
+
 typedef enum {
   VALUE_VARIABLE,
   VALUE_BITS, // a number, null, or an immediate
@@ -209,6 +218,10 @@ typedef enum {
   IR_FILL,       // address, value
   IR_READ_HOLE,  // address -> the value, owned
 
+  IR_STEP,    // a debugger stops here; `variable` is the innermost in sight, or null
+  IR_DECLARE, // `variable` comes into sight
+  IR_SHOW,    // value: what that `leaf` of `variable` now holds
+
   IR_DUP,
   IR_DROP,
   IR_FREEZE, // gives up a cell that nobody will change; borrows of it stay intact
@@ -241,6 +254,7 @@ struct IrInstruction {
     IrInstruction *reused; // new: an `open` behind its spare, if all are of one cell and variant
     __int128 *cases;
     const IrCFunction *c_function;
+    const IrVariable *variable;
   };
   IrFunctions callees;
   IrBlocks targets;
@@ -277,7 +291,8 @@ struct IrFunction {
   IrDispatch dispatch;  // a dispatcher has only parameters until the inliner has finished
   bool has_body;
   bool was_tail_recursive;
-  bool is_lazy; // of a constant: it may be read before the start of the program has come to it
+  bool is_merged; // it holds the bodies of several that tail-call each other
+  bool is_lazy;   // of a constant: it may be read before the start of the program has come to it
   VEC(IrDispatchCase) cases;
   uint64_t writes; // the class fields that it may write
 };
@@ -320,7 +335,8 @@ typedef struct {
   int32_t action_runner;    // the handler that runs what waited for a promise, or -1
   VEC(IrActor *) actors;
   VEC(IrEntrance *) entrances;
-  bool is_library, is_for_tests;
+  bool is_library, is_for_tests, is_debug;
+  struct Mono *mono; // in a debug build, for the types of variables
   uint32_t class_field_count;
   bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column
   Table constants, sites;
@@ -388,6 +404,9 @@ static inline IrInstruction *ir_defined_by(const IrValue *value, IrOp op) {
 // unshared, and otherwise null.
 static inline bool ir_is_reused(const IrInstruction *instruction) {
   return instruction->op == IR_OPEN && instruction->results.count;
+}
+static inline bool ir_is_for_debugger(const IrInstruction *instruction) {
+  return instruction->op >= IR_STEP && instruction->op <= IR_SHOW;
 }
 IrValue *ir_resolve(IrValue *value);
 static inline bool ir_is_integer_constant(const IrValue *value, __int128 integer) {

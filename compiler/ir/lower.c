@@ -9,6 +9,7 @@ Binding *lower_bind_parameter(Lowerer *lowerer, const Local *local, IrValues *in
   MonoType *type = lower_type(lowerer, local->type);
   Binding *binding =
       lower_bind(lowerer, local, lower_shift(incoming, lower_leaf_count(lowerer, type)));
+  if (binding->variable) binding->variable->is_parameter = true;
   if (local->is_inout) lower_bind_window(lowerer, binding, type, incoming);
   return binding;
 }
@@ -23,6 +24,7 @@ IrValues lower_body(Lowerer *lowerer, const Expr *body, MonoType *result_type) {
   Exit exit = {lower_join(lowerer), NULL};
   lowerer->on_return = &exit;
   lowerer->result_type = result_type;
+  lower_step(lowerer, body);
   lower_leave(lowerer, &exit, lower_as(lowerer, body, result_type));
   lowerer->on_return = NULL;
   return lower_finish_join(lowerer, &exit.join);
@@ -152,6 +154,7 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
   ir->locates_by_offsets = options.replayed_uses;
   ir->is_library = options.is_library;
   ir->is_for_tests = options.is_for_tests;
+  ir->is_debug = options.is_debug;
   if (options.is_library) {
     lower_exports(&lowering);
   } else if (options.is_for_tests) {
@@ -166,6 +169,7 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
     }
   }
   if (!lower_pending(&lowering)) return ir;
+  if (options.is_debug) ir->mono = arena_copy(arena, &lowering.mono, sizeof lowering.mono);
   selectors_paint(ir);
   VEC_EACH (i, ir->functions) ir_refresh(ir, ir->functions.items[i]);
   return ir;

@@ -11,6 +11,7 @@ typedef struct {
   bool checks_library;   // the library's own contracts too, to test them
   bool is_library;       // starts from the exports, and not from `main`
   bool is_for_tests;     // starts from the test that the runtime names
+  bool is_debug;         // marks steps and variables, and keeps the program's calls as calls
   // For a verified build: the checks to leave out. `assume` stays, and so does `requires` wherever
   // a call is not direct.
   const Proofs *proofs;

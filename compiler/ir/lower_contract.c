@@ -198,6 +198,7 @@ void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
   if (!type->decl->invariants.count || !lower_checks_contract(lowerer, type->decl->span)) return;
   MonoTypes outer = lowerer->type_arguments;
   const Function *outer_function = lowerer->function;
+  const IrVariable *visible = lowerer->visible;
   lowerer->type_arguments = type->arguments;
   VEC_EACH (i, type->decl->invariants) {
     const Function *invariant = type->decl->invariants.items[i];
@@ -208,6 +209,7 @@ void lower_type_invariants(Lowerer *lowerer, MonoType *type, IrValues value) {
     lower_bind(lowerer, invariant->parameters.items[0].local, value);
     lower_clauses(lowerer, (ExprVec){&claim, 1, 0}, "invariant", NULL);
   }
+  lowerer->visible = visible;
   lowerer->function = outer_function;
   lowerer->type_arguments = outer;
 }

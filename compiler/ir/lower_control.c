@@ -67,12 +67,16 @@ static void lower_let(Lowerer *lowerer, const Expr *let) {
     lower_pattern(lowerer, let->let.pattern, type, value, NULL);
     return;
   }
+  const IrVariable *before = lowerer->visible;
   Join failed = lower_join(lowerer);
   lower_pattern(lowerer, let->let.pattern, type, value, &failed);
+  const IrVariable *after = lowerer->visible;
   Join matched = lower_join(lowerer);
   lower_arrive(lowerer, &matched, IR_NO_VALUES);
   lower_finish_join(lowerer, &failed);
+  lowerer->visible = before;
   lower_expr(lowerer, let->let.otherwise);
+  lowerer->visible = after;
   ir_build(&lowerer->builder, IR_UNREACHABLE, IR_NO_VALUES);
   lower_finish_join(lowerer, &matched);
 }
@@ -90,6 +94,7 @@ IrValues lower_block(Lowerer *lowerer, const Expr *expr) {
   const Cleanup *outer_cleanups = lowerer->cleanups;
   VEC_EACH (i, expr->block.statements) {
     const Expr *statement = expr->block.statements.items[i];
+    lower_step(lowerer, statement);
     if (statement->kind == EXPR_LET) {
       lower_let(lowerer, statement);
     } else if (statement->kind == EXPR_DEFER) {
@@ -100,9 +105,12 @@ IrValues lower_block(Lowerer *lowerer, const Expr *expr) {
   }
   IrValues value = {0};
   if (expr->block.value && !skips_ghost_assignment(lowerer, expr->block.value)) {
+    lower_step(lowerer, expr->block.value);
     value = lower_as(lowerer, expr->block.value, lower_type(lowerer, expr->type));
   }
   lower_run_cleanups(lowerer, outer_cleanups);
+  if (lowerer->function && expr == lowerer->function->body)
+    lower_step_at(lowerer, (Span){expr->span.source, expr->span.end - 1, expr->span.end});
   lowerer->cleanups = outer_cleanups;
   lowerer->slots.count = outer_slots;
   return value;
@@ -116,7 +124,10 @@ IrValues lower_if(Lowerer *lowerer, const Expr *expr) {
   lower_arrive(lowerer, &done, lower_as(lowerer, expr->branch.then, type));
   lower_finish_join(lowerer, &otherwise);
   IrValues value = {0};
-  if (expr->branch.otherwise) value = lower_as(lowerer, expr->branch.otherwise, type);
+  if (expr->branch.otherwise) {
+    lower_step(lowerer, expr->branch.otherwise);
+    value = lower_as(lowerer, expr->branch.otherwise, type);
+  }
   lower_arrive(lowerer, &done, value);
   return lower_finish_join(lowerer, &done);
 }
@@ -133,6 +144,7 @@ static void lower_turn(Lowerer *lowerer, const Expr *loop, Exit *on_break, Exit 
   lowerer->on_continue = outer_continue;
   lowerer->cleanups = on_continue->cleanups;
   lower_finish_join(lowerer, &on_continue->join);
+  lower_step(lowerer, loop);
 }
 
 static Exit exit_here(const Lowerer *lowerer) {

@@ -199,8 +199,10 @@ IrValues lower_expr(Lowerer *lowerer, const Expr *expr) {
   IrValues value = {0};
   if (lower_is_live(lowerer) && !lowerer->mono->too_large) {
     IrSite *outer = lowerer->builder.site;
+    const IrVariable *visible = lowerer->visible;
     lower_move_to(lowerer, expr->span);
     value = lower_by_kind(lowerer, expr, type);
+    lowerer->visible = visible;
     lowerer->builder.site = outer;
   }
   if (type->kind == TYPE_NEVER || lowerer->mono->too_large) {

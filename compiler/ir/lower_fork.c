@@ -44,6 +44,9 @@ static IrFunction *outline(Lowerer *lowerer, const Branch *branch) {
     const Loan *loan = branch->loans[i];
     Binding *lent =
         lower_bind_slots(&inner, lent_key(branch, i), lower_shift(&incoming, loan->value.count));
+    if (i >= branch->uses.lent_places.count)
+      lent->variable =
+          lower_show_local(&inner, lent_key(branch, i), lower_binding_leaves(&inner, lent));
     lower_bind_window(&inner, lent, loan->path.type, &incoming);
   }
   IrValues results = ir_values_copy(inner.arena, lower_body(&inner, branch->expr, branch->type));

@@ -51,6 +51,8 @@ static void enter_array(Lowerer *lowerer, Loan *loan, const Step *step) {
   IrLayout *elements = mono_elements(lowerer->mono, step->from->arguments.items[0]);
   if (!loan->window.count) {
     loan->window = open_array(lowerer, loan->location, elements);
+    if (!loan->location.layout)
+      lower_show_slots(lowerer, loan->path.root, loan->location.first, ARRAY_LENGTH);
     VEC_PUSH(lowerer->arena, &loan->extents, (Extent){.low = lower_int(lowerer, 0)});
   }
   IrValue **window = loan->window.items;
@@ -208,6 +210,8 @@ void lower_close_loan(Lowerer *lowerer, const Loan *loan, IrValues value) {
       lowerer->slots.items[location.first + i] = value.items[i];
     }
   }
+  // A callee that was lent a slice was given the buffer, which is now the variable's again.
+  if (!location.layout) lower_show_slots(lowerer, loan->path.root, location.first, value.count);
   IrInstruction *unlend = mark_class_field(lowerer, IR_UNLEND, loan);
   if (unlend) VEC_PUSH(lowerer->arena, &unlend->operands, loan->lock);
   check_invariants_along(lowerer, &loan->path);

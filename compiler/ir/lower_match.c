@@ -264,6 +264,7 @@ static IrValues captured(const Row *row, const Local *local) {
 
 static void finish_row(Lowerer *lowerer, const Row *row, Join *otherwise) {
   Target *target = row->target;
+  const IrVariable *outside = lowerer->visible;
   IrValues leaves = {0};
   VEC_EACH (i, target->locals) {
     IrValues value = captured(row, target->locals.items[i]);
@@ -272,6 +273,7 @@ static void finish_row(Lowerer *lowerer, const Row *row, Join *otherwise) {
   }
   if (target->guard) lower_condition(lowerer, target->guard, otherwise);
   lower_arrive(lowerer, &target->join, leaves);
+  lowerer->visible = outside;
 }
 
 // The first column that the row tests, or the number of columns.
@@ -362,6 +364,7 @@ static IrValues lower_lending_arm(Lowerer *lowerer, Path place, bool had_guard, 
   if (!lower_is_live(lowerer)) return IR_NO_VALUES;
   const Cleanup *outer = lowerer->cleanups;
   lower_lend_parts(lowerer, &place, arm->pattern, had_guard);
+  lower_step(lowerer, arm->body);
   IrValues value = lower_as(lowerer, arm->body, type);
   lower_run_cleanups(lowerer, outer);
   lowerer->cleanups = outer;
@@ -391,8 +394,10 @@ IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
   match_rows(lowerer, (Columns){&column, 1, 0}, rows, NULL);
   MonoType *type = lower_type(lowerer, expr->type);
   bool had_guard = false;
+  const IrVariable *outside = lowerer->visible;
   VEC_EACH (i, expr->match.arms) {
     const Arm *arm = &expr->match.arms.items[i];
+    lowerer->visible = outside;
     had_guard |= arm->guard != NULL;
     if (lends && targets[i].locals.count > 0) {
       lower_finish_join(lowerer, &targets[i].join);
@@ -401,6 +406,7 @@ IrValues lower_match(Lowerer *lowerer, const Expr *expr) {
           lower_lending_arm(lowerer, had_guard ? written : resolved, had_guard, arm, type));
     } else {
       enter_target(lowerer, &targets[i]);
+      lower_step(lowerer, arm->body);
       lower_arrive(lowerer, &done, lower_as(lowerer, arm->body, type));
     }
   }

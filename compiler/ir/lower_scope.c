@@ -4,6 +4,8 @@
 Lowerer lower_begin(Lowering *lowering, IrFunction *target, MonoTypes type_arguments) {
   IrValues parameters = *ir_parameters(target);
   IrValue *own_site = target->site ? ir_site_value(lowering->ir, target->site) : NULL;
+  bool is_std = !target->site || target->site->span.source->is_std;
+  if (lowering->options.is_debug && !is_std) target->is_noinline = true;
   return (Lowerer){
       .lowering = lowering,
       .arena = lowering->arena,
@@ -11,7 +13,7 @@ Lowerer lower_begin(Lowering *lowering, IrFunction *target, MonoTypes type_argum
       .mono = &lowering->mono,
       .builder = ir_builder(lowering->ir, target),
       .type_arguments = type_arguments,
-      .is_std = !target->site || target->site->span.source->is_std,
+      .is_std = is_std,
       .caller_blame = parameters.count ? VEC_LAST(parameters) : own_site,
   };
 }
@@ -98,9 +100,10 @@ Binding *lower_bind(Lowerer *lowerer, const Local *local, IrValues leaves) {
     IrValue *leaf = leaves.items[i];
     if (ir_is_variable(leaf) && !leaf->name) leaf->name = local->name;
   }
-  if (local->is_mutable) return lower_bind_slots(lowerer, local, leaves);
-  Binding *binding = add_binding(lowerer, local);
-  binding->leaves = ir_values_copy(lowerer->arena, leaves);
+  Binding *binding =
+      local->is_mutable ? lower_bind_slots(lowerer, local, leaves) : add_binding(lowerer, local);
+  if (!local->is_mutable) binding->leaves = ir_values_copy(lowerer->arena, leaves);
+  binding->variable = lower_show_local(lowerer, local, leaves);
   return binding;
 }
 
@@ -219,6 +222,7 @@ void lower_run_cleanups(Lowerer *lowerer, const Cleanup *until) {
   for (const Cleanup *cleanup = pending; cleanup != until; cleanup = cleanup->outer) {
     lowerer->cleanups = cleanup->outer;
     if (cleanup->deferred) {
+      lower_step(lowerer, cleanup->deferred);
       lower_expr(lowerer, cleanup->deferred);
     } else if (lower_is_live(lowerer)) {
       lower_return_parts(lowerer, cleanup);

@@ -52,9 +52,10 @@ typedef struct {
   IrValues leaves; // of an immutable local
   bool is_mutable;
   uint32_t first_slot, slot_count;
-  IrValue *is_window;  // of an `inout` array parameter, else null
-  IrLayout *elements;  // of the same
-  bool is_unavailable; // a ghost, or the operand of an `old`, that cannot be evaluated
+  IrValue *is_window;   // of an `inout` array parameter, else null
+  IrLayout *elements;   // of the same
+  bool is_unavailable;  // a ghost, or the operand of an `old`, that cannot be evaluated
+  IrVariable *variable; // null unless a debugger is to show it
 } Binding;
 
 typedef struct {
@@ -100,8 +101,9 @@ typedef struct {
   bool in_contract;
   bool in_old;
   Table olds; // by Local its value on entry, and by Expr a part of an `old` that was evaluated then
-  const Expr *moving_read; // in `place = f(place)`, the second `place`
-  Loan *moved;             // what that read has opened
+  const Expr *moving_read;   // in `place = f(place)`, the second `place`
+  Loan *moved;               // what that read has opened
+  const IrVariable *visible; // in a debug build, the innermost variable in sight
 } Lowerer;
 
 typedef struct {
@@ -166,6 +168,14 @@ IrBlock *lower_loop_head(Lowerer *lowerer);
 void lower_loop_back(Lowerer *lowerer, IrBlock *head);
 void lower_run_cleanups(Lowerer *lowerer, const Cleanup *until);
 void lower_leave(Lowerer *lowerer, Exit *exit, IrValues result);
+
+// lower_debug.c: all of these do nothing outside the program's own code in a debug build.
+void lower_step(Lowerer *lowerer, const Expr *expr);
+void lower_step_at(Lowerer *lowerer, Span span);
+// Brings a local into sight. Null if it is not shown.
+IrVariable *lower_show_local(Lowerer *lowerer, const Local *local, IrValues leaves);
+// For slots of `binding` that have just changed.
+void lower_show_slots(Lowerer *lowerer, const Binding *binding, uint32_t first, uint32_t count);
 
 // lower_value.c: builds values and takes them apart.
 IrValues lower_string(Lowerer *lowerer, const char *bytes, size_t length);

@@ -25,7 +25,7 @@ struct MonoType {
   IrLayout *elements; // of an array of this type
 };
 
-typedef struct {
+typedef struct Mono {
   IrProgram *ir;
   const Program *program;
   Table types;

@@ -84,8 +84,10 @@ static void print_details(Text *out, const IrInstruction *instruction) {
     text_format(out, " %s#%u", callee->name, callee->id);
   }
   if (instruction->layout) text_format(out, " %s", instruction->layout->name);
+  if (op == IR_DECLARE || op == IR_SHOW) text_format(out, " %s", instruction->variable->name);
   bool names_leaf = op == IR_LOAD || op == IR_TAKE || op == IR_STORE || op == IR_UNIQUE_SLOT;
-  if (names_leaf || op == IR_FIELD_HOLE) text_format(out, ".%u", instruction->leaf);
+  if (names_leaf || op == IR_FIELD_HOLE || op == IR_SHOW)
+    text_format(out, ".%u", instruction->leaf);
   if (op == IR_EXTERN || op == IR_CALLBACK)
     text_format(out, " %s", instruction->c_function->symbol);
   if (op == IR_CHECK || op == IR_NATIVE || op == IR_RUNTIME) {

@@ -69,6 +69,7 @@ static IrFunction *make_shortcut(Arena *arena, IrProgram *program, IrFunction *f
 }
 
 void base_cases_inline(IrProgram *program, IrFunction *function) {
+  if (program->is_debug) return;
   Arena *scratch = arena_new();
   IrInstructions calls = {0};
   IR_EACH_INSTRUCTION (call, function) {

@@ -44,6 +44,7 @@ static bool is_timeless(const IrInstruction *instruction) {
 }
 
 static bool add_step(Walk *walk, IrInstruction *step) {
+  if (ir_is_for_debugger(step)) return true;
   if (!is_timeless(step)) return false;
   VEC_EACH (i, step->operands) {
     IrValue *operand = look_up(&walk->continuation->arguments, step->operands.items[i]);

@@ -209,6 +209,8 @@ static void call_host(const Group *group, uint32_t selector, IrValues slots) {
 static void make_host(Group *group) {
   const IrFunction *first = group->members.items[0]->function;
   group->host = ir_function_new(group->program, first->name, first->site);
+  group->host->is_merged = true;
+  group->host->is_noinline = group->program->is_debug;
   IrBuilder builder = ir_builder(group->program, group->host);
   IrValue *selector = ir_add_parameter(group->program, builder.block, IR_U32, "selector");
   uint32_t count = group->members.count;

@@ -107,7 +107,9 @@ typedef struct {
 
 // ---- Memory ----
 
+#ifndef WY_INLINE
 #define WY_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define WY_NOINLINE __attribute__((noinline))
 #define WY_COLD __attribute__((cold))
 #define WY_LIKELY(condition) __builtin_expect(!!(condition), 1)

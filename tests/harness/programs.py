@@ -50,12 +50,15 @@ class Toolchain:
     cache: Path
     c_compiler: str | None = None
     sanitizer: str | None = None
+    is_debug: bool = False
 
     def invoke(self, words: Sequence[str | Path], folder: Path) -> process.Finished:
         variables = {"WITHY_VERIFY_IR": "1", "XDG_CACHE_HOME": str(self.cache)}
         if self.c_compiler:
             variables["CC"] = self.c_compiler
         flags = [f"--sanitize={self.sanitizer}"] if self.sanitizer else []
+        if self.is_debug:
+            flags.append("--debug")
         return process.run([self.withy, *words, *flags], folder, variables)
 
 

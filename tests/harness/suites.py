@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from harness.programs import Lane, Toolchain
 
 PROGRAM_FOLDERS = [ROOT / "tests/programs", ROOT / "bench/workloads", ROOT / "examples"]
 UNIT_LIMIT_SECONDS = 600
+# These show reuse across two of the program's functions, which a debug build keeps apart.
+NEED_INLINING = {"cells_cross_joins"}
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,16 @@ def clang(setup: Setup) -> list[Case]:
     return _program_cases(setup.toolchain(c_compiler="clang"), paths, lanes)
 
 
+def debug(setup: Setup) -> list[Case]:
+    """With no optimisation, and a stale copy of each variable on the stack."""
+    folders = ("reuse", "fork")
+    paths = [path for path in _runnable(setup) if path.parent.name in folders]
+    light = [path for path in paths if not marks.read(path).is_heavy]
+    light = [path for path in light if path.stem not in NEED_INLINING]
+    return _program_cases(replace(setup.toolchain(), is_debug=True), light, [programs.STRESSED])
+
+
 SUITES: dict[str, Callable[[Setup], list[Case]]] = {
     suite.__name__: suite
-    for suite in (unit, program, proof, command, sanitized, address, thread, clang)
+    for suite in (unit, program, proof, command, sanitized, address, thread, clang, debug)
 }
