@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import dedent
 from urllib.parse import unquote
 
 from harness.editor import Editor, EditorTest, Refusal, edited, text_in
@@ -187,6 +188,11 @@ class Names(EditorTest):
         self.write("far/away.wy", "import geometry.shapes.{LIMIT}\npub const TWICE = 2 * LIMIT\n")
         changes = self.editor.ask("rename", "main.wy", "LIMIT", newName="MOST")["changes"]
         self.assertEqual(len(changes[self.editor.uri("far/away.wy")]), 2)
+
+    def test_renaming_sees_a_change_on_disk_that_was_not_reported(self) -> None:
+        self.hover("LIMIT")
+        self.write("geometry/shapes.wy", "// Every place has moved.\n" + dedent(SHAPES))
+        self.assertIn("const MOST", self.renamed("main.wy", "LIMIT", "MOST")["geometry/shapes.wy"])
 
     def test_symbols(self) -> None:
         document = self.editor.document("geometry/shapes.wy")

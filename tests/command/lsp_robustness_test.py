@@ -154,6 +154,12 @@ class Session(EditorTest):
         early, late = max(sizes[:30]), max(sizes[-30:])
         self.assertLess(late, early + 2048, f"{early} KiB at first")
 
+    def test_a_request_about_a_pipe_is_refused(self) -> None:
+        os.mkfifo(self.folder / "pipe.wy")
+        editor = self.edit("")
+        with self.assertRaisesRegex(Refusal, "plain file"):
+            editor.request("textDocument/documentSymbol", editor.document("pipe.wy"))
+
     def test_the_status_says_whether_the_session_was_shut_down(self) -> None:
         editor = self.launch()
         with self.assertRaisesRegex(Refusal, "`initialize` must come first"):

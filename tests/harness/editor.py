@@ -16,6 +16,7 @@ from harness import Failure, process
 from harness.command import CommandTest
 
 Json = Any
+Condition = Callable[[list[Json]], object]
 CURSOR = "‸"
 
 
@@ -30,7 +31,8 @@ def position_at(text: str, offset: int) -> Json:
 
 def offset_at(text: str, position: Json) -> int:
     """Fails on a position that is outside the text, or inside a character."""
-    start = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))][position["line"]]
+    line_starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]
+    start: int = line_starts[position["line"]]
     units = re.split(r"[\r\n]", text[start:], maxsplit=1)[0].encode("utf-16-le")
     if 2 * position["character"] > len(units):
         raise Failure(f"{position} is past the end of its line")
@@ -179,7 +181,7 @@ class Editor:
         del self.texts[name]
         self.notify("textDocument/didClose", self.document(name))
 
-    def diagnostics(self, name: str, until: Callable[[list[Json]], Any] | None = None) -> list[Json]:
+    def diagnostics(self, name: str, until: Condition | None = None) -> list[Json]:
         """Those of the present text, once they meet the condition."""
         while True:
             latest = self._published.get(self.uri(name), {})

@@ -132,7 +132,7 @@ const char *describe_doc(const Referent *referent) {
 
 const char *describe_fully(Arena *arena, const Referent *referent, Type *type) {
   Text code = {.arena = arena};
-  if (referent->decl && (referent->kind == REFERENT_FUNCTION || referent->kind == REFERENT_FIELD)) {
+  if ((referent->kind == REFERENT_FUNCTION && referent->decl) || referent->kind == REFERENT_FIELD) {
     text_format(&code, "// in %s\n", referent->decl->name);
   }
   text_add(&code, describe_briefly(arena, referent, type));

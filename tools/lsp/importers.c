@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct File File;
 typedef VEC(File *) Files;
@@ -23,12 +22,6 @@ typedef struct {
   Table files; // path -> File
   Files candidates;
 } Search;
-
-static bool is_readable(const Search *search, const char *path) {
-  struct stat status;
-  return workspace_find(search->workspace, path) ||
-         (stat(path, &status) == 0 && S_ISREG(status.st_mode));
-}
 
 static void read_imports(Search *search, File *file) {
   Arena *scratch = arena_new();
@@ -53,7 +46,7 @@ static File *find_file(Search *search, const char *path) {
   file = ARENA_NEW(search->arena, File);
   file->path = path;
   table_put(search->arena, &search->files, path, strlen(path), file);
-  if (is_readable(search, path)) read_imports(search, file);
+  if (workspace_can_read(search->workspace, path)) read_imports(search, file);
   return file;
 }
 

@@ -14,7 +14,13 @@ typedef enum {
 
 enum { ESCAPE_BYTES = sizeof "\\u0000" - 1 };
 
-typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_POSITION, NEEDS_ANALYSIS } Needs;
+typedef enum {
+  NEEDS_NOTHING,
+  NEEDS_DOCUMENT,
+  NEEDS_POSITION,
+  NEEDS_ANALYSIS,
+  NEEDS_NEW_ANALYSIS, // it is compared with new ones, and not every editor reports a file's change
+} Needs;
 
 typedef struct {
   const char *name;
@@ -26,9 +32,9 @@ static const Method METHODS[] = {
     {"textDocument/hover", navigation_hover, NEEDS_ANALYSIS},
     {"textDocument/definition", navigation_definition, NEEDS_ANALYSIS},
     {"textDocument/documentHighlight", navigation_highlights, NEEDS_ANALYSIS},
-    {"textDocument/references", navigation_references, NEEDS_ANALYSIS},
+    {"textDocument/references", navigation_references, NEEDS_NEW_ANALYSIS},
     {"textDocument/prepareRename", rename_prepare, NEEDS_ANALYSIS},
-    {"textDocument/rename", rename_perform, NEEDS_ANALYSIS},
+    {"textDocument/rename", rename_perform, NEEDS_NEW_ANALYSIS},
     {"textDocument/signatureHelp", signatures_help, NEEDS_ANALYSIS},
     {"textDocument/completion", completion_list, NEEDS_POSITION},
     {"textDocument/documentSymbol", outline_document, NEEDS_DOCUMENT},
@@ -98,11 +104,15 @@ static const char *prepare(Server *server, Request *request, Needs needs) {
   if (needs < NEEDS_DOCUMENT) return NULL;
   request->path = sync_path(request->arena, request->params);
   if (!request->path) return "`textDocument.uri` must be a string";
+  if (!workspace_can_read(request->workspace, request->path)) {
+    return "the document is neither open nor a plain file";
+  }
   if (needs < NEEDS_POSITION) return NULL;
   if (!is_position(json_object_get(request->params, "position"))) {
     return "`position` must have a `line` and a `character`, both integers";
   }
   if (needs < NEEDS_ANALYSIS) return NULL;
+  if (needs == NEEDS_NEW_ANALYSIS) sync_forget_analysis(server);
   const Analysis *analysis = sync_analysis(server, request->path);
   request->analysis = analysis;
   if (analysis->tree) {

@@ -71,7 +71,7 @@ Status command_lsp(Arena *arena, const Options *options) {
   const char *std_folder = inquiry_real_path(arena, arena_format(arena, "%s/std", home));
   Server server = {.workspace = {std_folder, .folders = json_object()}};
   stack_run_on_large(serve, &server);
-  analysis_free(server.analysis);
+  sync_forget_analysis(&server);
   while (server.workspace.documents) workspace_close(&server.workspace, server.workspace.documents);
   json_decref(server.workspace.folders);
   return server.phase == PHASE_SHUT_DOWN ? STATUS_SUCCESS : STATUS_FAILURE;

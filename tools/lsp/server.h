@@ -29,6 +29,7 @@ typedef void Notice(Server *server, Arena *arena, const json_t *params);
 Notice sync_open, sync_change, sync_save, sync_close, sync_files, sync_folders;
 // Valid until the next call, or the next change.
 const Analysis *sync_analysis(Server *server, const char *path);
+void sync_forget_analysis(Server *server);
 bool sync_has_work(const Server *server);
 // Publishes one document's diagnostics, or starts one proof.
 void sync_work(Server *server);

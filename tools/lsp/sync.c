@@ -20,7 +20,7 @@ static Document *find_document(Server *server, Arena *arena, const json_t *param
 
 // What has gone out of date
 
-static void forget_analysis(Server *server) {
+void sync_forget_analysis(Server *server) {
   analysis_free(server->analysis);
   server->analysis = NULL;
 }
@@ -31,7 +31,7 @@ static bool depends_on(Arena *arena, const Document *document, const char *path)
 }
 
 static void note_new_text(Server *server, Arena *arena, const char *path) {
-  forget_analysis(server);
+  sync_forget_analysis(server);
   for (Document *document = server->workspace.documents; document; document = document->next) {
     if (!depends_on(arena, document, path)) continue;
     if (server->proof.document == document) proofs_cancel(&server->proof);
@@ -44,7 +44,7 @@ static void note_new_text(Server *server, Arena *arena, const char *path) {
 
 // A file that comes or goes may be the one that any import lacks.
 static void note_new_files(Server *server) {
-  forget_analysis(server);
+  sync_forget_analysis(server);
   for (Document *document = server->workspace.documents; document; document = document->next) {
     document->is_stale = true;
   }
@@ -150,7 +150,7 @@ void sync_folders(Server *server, Arena *arena, const json_t *params) {
 const Analysis *sync_analysis(Server *server, const char *path) {
   bool is_kept = server->analysis && strcmp(server->analysis->path, path) == 0;
   if (is_kept && workspace_find(&server->workspace, path)) return server->analysis;
-  forget_analysis(server);
+  sync_forget_analysis(server);
   server->analysis = analysis_run(&server->workspace, (AnalysisPlan){.path = path});
   return server->analysis;
 }

@@ -1,6 +1,7 @@
 #include "workspace.h"
 #include "protocol.h"
 #include <string.h>
+#include <sys/stat.h>
 
 Document *workspace_find(const Workspace *workspace, const char *path) {
   Document *document = workspace->documents;
@@ -62,6 +63,11 @@ void workspace_close(Workspace *workspace, Document *document) {
   json_decref(document->verdicts);
   arena_free(document->text.arena);
   arena_free(document->arena);
+}
+
+bool workspace_can_read(const Workspace *workspace, const char *path) {
+  struct stat status;
+  return workspace_find(workspace, path) || (stat(path, &status) == 0 && S_ISREG(status.st_mode));
 }
 
 bool workspace_is_library(const Workspace *workspace, const char *path) {

@@ -32,6 +32,8 @@ void workspace_edit(Workspace *workspace, Document *document, const json_t *rang
                     const json_t *text);
 void workspace_close(Workspace *workspace, Document *document);
 
+// It is open, or a plain file. A pipe might never end.
+bool workspace_can_read(const Workspace *workspace, const char *path);
 bool workspace_is_library(const Workspace *workspace, const char *path);
 // Whether the text starts with a byte-order mark, which an editor counts and the compiler drops.
 bool workspace_has_mark(const Workspace *workspace, const char *path);
