@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum { READING, WRITING, DIRECTIONS };
-enum { LARGEST_READ = 64 << 10 };
+enum { LARGEST_READ = 64 << 10, MOST_UNASKED_REPORTS = 8 };
 
 _Static_assert(EAGAIN == 11 && EMFILE == 24 && EADDRNOTAVAIL == 99 && ETIMEDOUT == 110,
                "std/net/endpoint.wy knows these numbers");
@@ -24,6 +24,7 @@ typedef struct {
   bool may_have_input; // and so a read need not wait for the loop
   // Under the loop's lock.
   int interest;
+  int unasked_reports; // of input, since the last wait for it
   wy_wait *waits[DIRECTIONS];
   uv_poll_t poll;
 } endpoint_record;
@@ -55,8 +56,9 @@ static void set_interest(endpoint_record *own, int interest) {
   wy_loop_note_change();
 }
 
-// Interest in reading outlasts a wait, since another usually follows, and ends only when the loop
-// finds input that nobody has asked for. On an error libuv has stopped the handle.
+// Interest in reading outlasts a wait, since another usually follows, and the owner may only be
+// waiting for its turn. It ends when the loop keeps finding input that nobody has asked for. On an
+// error libuv has stopped the handle.
 static void on_ready(uv_poll_t *poll, int status, int events) {
   endpoint_record *own = poll->data;
   if (status < 0) {
@@ -64,7 +66,8 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
     events = UV_READABLE | UV_WRITABLE;
   }
   int unwanted = events & UV_WRITABLE;
-  if (events & UV_READABLE && !wy_wait_end(own->waits[READING])) unwanted |= UV_READABLE;
+  bool is_unasked = events & UV_READABLE && !wy_wait_end(own->waits[READING]);
+  if (is_unasked && ++own->unasked_reports >= MOST_UNASKED_REPORTS) unwanted |= UV_READABLE;
   if (events & UV_WRITABLE) wy_wait_end(own->waits[WRITING]);
   set_interest(own, own->interest & ~unwanted);
 }
@@ -109,6 +112,7 @@ void wy_endpoint_wait(int64_t endpoint, bool is_for_writing, int64_t deadline, w
     return;
   }
   wy_loop_lock();
+  if (direction == READING) own->unasked_reports = 0;
   wy_wait_arm(own->waits[direction], wakeup, deadline);
   set_interest(own, own->interest | events_of[direction]);
   wy_loop_unlock();
