@@ -156,6 +156,7 @@ void compile_program(Arena *arena, Diags *diags, const Program *program, Compile
     run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
     emit_program(ir, options.is_profiled, &out->text);
     out->is_debug = ir->is_debug;
+    if (diag_count(diags) == 0) out->clean_program = program;
     out->imports = find_imports(program, ir);
     if (ir->is_for_tests) out->tests = program->tests;
     if (ir->is_library) describe_library(program, ir, diags, out);

@@ -26,6 +26,7 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
 typedef struct {
   Text text; // what the goal asks for
   bool is_debug;
+  const Program *clean_program; // what it was made from, unless that drew a warning
   // The rest comes with C, and the last two only with a library's.
   FunctionVec imports; // the natives and the externs that it calls
   FunctionVec tests;   // by their numbers, in a build for tests

@@ -14,10 +14,17 @@
 #include <xxhash.h>
 
 enum {
-  CACHE_MAX_BUILD_BYTES = 256 << 20,
-  CACHE_MAX_PROOF_BYTES = 64 << 20,
   CACHE_SMALLEST_FILE = 4096, // what the file system gives it
   CACHE_GRACE_SECONDS = 600,  // a draft younger than this may belong to a build in progress
+};
+
+static const struct {
+  const char *subfolder;
+  off_t room;
+} cache_kinds[] = {
+    [CACHE_BUILDS] = {"", 256 << 20},
+    [CACHE_RECEIPTS] = {"/receipts", 4 << 20},
+    [CACHE_PROOFS] = {"/proofs", 64 << 20},
 };
 
 typedef struct {
@@ -43,7 +50,7 @@ static const char *cache_user_folder(Arena *arena) {
 
 bool cache_open(Arena *arena, CacheKind kind, Cache *cache) {
   const char *folder = cache_user_folder(arena);
-  if (folder && kind == CACHE_PROOFS) folder = arena_format(arena, "%s/proofs", folder);
+  if (folder) folder = arena_format(arena, "%s%s", folder, cache_kinds[kind].subfolder);
   if (folder && files_make_folders(arena, folder, 0700) && access(folder, W_OK | X_OK) == 0) {
     *cache = (Cache){.kind = kind, .folder = folder};
     return true;
@@ -114,8 +121,7 @@ static void cache_trim(Arena *arena, const Cache *cache) {
   DIR *folder = opendir(cache->folder);
   if (!folder) return;
   CacheFiles files = cache_list(arena, folder);
-  off_t room = cache->kind == CACHE_PROOFS ? CACHE_MAX_PROOF_BYTES : CACHE_MAX_BUILD_BYTES;
-  if (files.items) cache_evict(folder, files, room);
+  if (files.items) cache_evict(folder, files, cache_kinds[cache->kind].room);
   closedir(folder);
 }
 

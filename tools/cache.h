@@ -1,5 +1,5 @@
-// cache.h: folders of executables and of the solver's answers, each named by a hash of all that
-// went into it.
+// cache.h: folders of executables, of their receipts and of the solver's answers, each named by a
+// hash of all that went into it.
 //
 // Many commands may use it at once with no lock. An entry appears whole, by a rename, and is used
 // through an open descriptor, so that another command may evict it at any time.
@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include <stdbool.h>
 
-typedef enum { CACHE_BUILDS, CACHE_PROOFS } CacheKind;
+typedef enum { CACHE_BUILDS, CACHE_RECEIPTS, CACHE_PROOFS } CacheKind;
 
 typedef struct {
   CacheKind kind;

@@ -89,10 +89,11 @@ bool draft_run(Draft *draft, Words command) {
 int draft_build_cached(Draft *draft, Words options) {
   Arena *arena = draft->arena;
   Text inputs = {.arena = arena};
-  driver_describe(arena, &draft->driver, &inputs);
+  driver_describe(arena, &draft->driver, DRIVER_BY_CONTENTS, &inputs);
   VEC_EACH (i, options) text_format(&inputs, "%s\n", options.items[i]);
   text_append(&inputs, draft->code->text.bytes, draft->code->text.length);
   const char *entry = cache_entry_path(arena, &draft->cache, &inputs);
+  draft->entry = entry;
   int file = cache_find(entry);
   if (file >= 0) return file;
 

@@ -9,8 +9,9 @@ typedef struct {
   const Compiled *code;
   Driver driver;
   Cache cache;
-  const char *stem; // null until it has a file
-  Words files;      // to remove
+  const char *entry; // in the cache, once draft_build_cached has named it
+  const char *stem;  // null until it has a file
+  Words files;       // to remove
 } Draft;
 
 // Every call here reports what goes wrong. A descriptor is then negative.

@@ -192,31 +192,39 @@ Words driver_runtime_options(Arena *arena, const Driver *driver) {
   return options;
 }
 
-static void driver_describe_contents(Arena *arena, const char *path, Text *out) {
+static void driver_describe_file(Arena *arena, const char *path, DriverDetail detail, Text *out) {
+  if (detail == DRIVER_BY_DATE) {
+    files_describe(path, out);
+    return;
+  }
   Text contents = {.arena = arena};
   int file = open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0 || !files_read_and_close(file, &contents)) return;
   text_format(out, "%s %jx\n", path, (uintmax_t)XXH3_64bits(contents.bytes, contents.length));
 }
 
-static void driver_describe_folder(Arena *arena, const char *folder, Text *out) {
+static void driver_describe_folder(Arena *arena, const char *folder, DriverDetail detail,
+                                   Text *out) {
   struct dirent **entries = NULL;
   int count = scandir(folder, &entries, NULL, alphasort);
   for (int i = 0; i < count; i++) {
-    driver_describe_contents(arena, arena_format(arena, "%s/%s", folder, entries[i]->d_name), out);
+    if (entries[i]->d_name[0] != '.')
+      driver_describe_file(arena, arena_format(arena, "%s/%s", folder, entries[i]->d_name), detail,
+                           out);
     free(entries[i]);
   }
   free(entries);
 }
 
-void driver_describe(Arena *arena, const Driver *driver, Text *out) {
+void driver_describe(Arena *arena, const Driver *driver, DriverDetail detail, Text *out) {
   VEC_EACH (i, driver->compiler) {
     text_format(out, "%s\n", driver->compiler.items[i]);
     programs_describe(arena, driver->compiler.items[i], out);
   }
   VEC_EACH (i, driver->flags) text_format(out, "%s\n", driver->flags.items[i]);
-  VEC_EACH (i, driver->archives) driver_describe_contents(arena, driver->archives.items[i], out);
-  driver_describe_folder(arena, driver->include_folder, out);
+  VEC_EACH (i, driver->archives)
+    driver_describe_file(arena, driver->archives.items[i], detail, out);
+  driver_describe_folder(arena, driver->include_folder, detail, out);
 }
 
 // The C compiler gets no standard input: that belongs to the program.

@@ -26,8 +26,10 @@ bool driver_prepare(Arena *arena, Sanitizer sanitizer, bool is_for_library, Driv
 void driver_choose_debug(Arena *arena, Driver *driver);
 // What links emitted code with the runtime.
 Words driver_runtime_options(Arena *arena, const Driver *driver);
-// Appends all that decides what `driver` makes of a given source and options.
-void driver_describe(Arena *arena, const Driver *driver, Text *out);
+// Appends all that decides what `driver` makes of a given source and options. The runtime's files
+// are known by their contents or, which is quicker but forgets them when they are rebuilt, by date.
+typedef enum { DRIVER_BY_CONTENTS, DRIVER_BY_DATE } DriverDetail;
+void driver_describe(Arena *arena, const Driver *driver, DriverDetail detail, Text *out);
 
 // All that the program prints goes to the file `log`. DRIVER_NOT_STARTED sets `errno`.
 DriverResult driver_run(Arena *arena, Words command, const char *log);

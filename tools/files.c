@@ -1,5 +1,6 @@
 #include "files.h"
 #include <errno.h>
+#include <stdint.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,6 +29,13 @@ bool files_read_and_close(int file, Text *out) {
     if (length > 0) text_append(out, chunk, (size_t)length);
   } while (length > 0 || (length < 0 && errno == EINTR));
   return close(file) == 0 && length == 0;
+}
+
+void files_describe(const char *path, Text *out) {
+  struct stat status;
+  if (stat(path, &status) != 0) return;
+  text_format(out, "%ju %jd %jd.%ld\n", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
+              (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 bool files_make_folders(Arena *arena, const char *path, mode_t mode) {

@@ -1,4 +1,5 @@
 #include "programs.h"
+#include "files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -34,10 +35,7 @@ const char *programs_find(Arena *arena, const char *name) {
 // A program is too large to read each time, so its size and date stand for it.
 void programs_describe(Arena *arena, const char *name, Text *out) {
   const char *path = programs_find(arena, name);
-  struct stat status;
-  if (!path || stat(path, &status) != 0) return;
-  text_format(out, "%ju %jd %jd.%ld\n", (uintmax_t)status.st_ino, (intmax_t)status.st_size,
-              (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  if (path) files_describe(path, out);
 }
 
 bool programs_start(Child *child, char *const *arguments, char *const *environment,

@@ -1,6 +1,7 @@
 #include "translate.h"
 #include "check/check.h"
 #include "faults.h"
+#include "files.h"
 #include "home.h"
 #include "library.h"
 #include "project.h"
@@ -8,9 +9,11 @@
 #include "report.h"
 #include "stack.h"
 #include "verdicts.h"
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
   Arena *arena;
@@ -33,12 +36,15 @@ static void *translate_on_thread(void *argument) {
   return NULL;
 }
 
+static const char *translate_import_folder(Arena *arena, const Options *options) {
+  return options->project ?: project_import_folder(arena, options->file);
+}
+
 bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out) {
   const char *home = home_find(arena);
   if (!home) return false;
   CheckInput input = {.std_folder = arena_format(arena, "%s/std", home),
-                      .import_folder =
-                          options->project ?: project_import_folder(arena, options->file),
+                      .import_folder = translate_import_folder(arena, options),
                       .main_path = options->file,
                       .other_paths = options->other_files,
                       .reads_examples = options->is_for_tests};
@@ -117,6 +123,17 @@ static bool translate_print_goals(Arena *arena, const Options *options, const Pr
   verify_print(arena, program, prover_options(options),
                options->emit == STAGE_SMT ? VERIFY_STAGE_SMT : VERIFY_STAGE_STEPS, &out->text);
   return true;
+}
+
+void translate_describe(Arena *arena, const Options *options, Text *out) {
+  files_describe("/proc/self/exe", out);
+  char folder[PATH_MAX];
+  text_format(out, "%s%c%s%c%s%c", getcwd(folder, sizeof folder) ?: "", 0, options->file, 0,
+              translate_import_folder(arena, options), 0);
+  text_format(out, "%d %d %d", options->is_release, options->is_debug, options->is_profiled);
+  for (char **variable = environ; *variable; variable++) {
+    if (strncmp(*variable, "WITHY_", strlen("WITHY_")) == 0) text_format(out, "%c%s", 0, *variable);
+  }
 }
 
 bool translate_file(Arena *arena, const Options *options, Stage stage, Compiled *out) {

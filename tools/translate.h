@@ -11,5 +11,7 @@ typedef bool ProgramAction(Arena *arena, const Options *options, const Program *
 bool translate_with(Arena *arena, const Options *options, ProgramAction *action, Compiled *out);
 // Fills `out` with the stage. STAGE_NONE only finds the errors.
 bool translate_file(Arena *arena, const Options *options, Stage stage, Compiled *out);
+// Appends all that decides the C of an executable, other than the source files.
+void translate_describe(Arena *arena, const Options *options, Text *out);
 
 #endif

@@ -58,6 +58,9 @@ class CacheTest(CommandTest):
     def assert_compilations(self, count: int) -> None:
         self.assertEqual(len(self.calls.read_text()), count)
 
+    def entries(self, folder: Path) -> list[Path]:
+        return [path for path in folder.iterdir() if path.is_file()]
+
     def test_the_same_program_is_compiled_once(self) -> None:
         self.counted("run", "a.wy")
         self.assert_prints(self.counted("run", "a.wy"), "hello\n")
@@ -88,11 +91,11 @@ class CacheTest(CommandTest):
         with ThreadPoolExecutor(4) as pool:
             for ran in pool.map(lambda _: self.withy("run", "a.wy"), range(4)):
                 self.assert_prints(ran, "hello\n")
-        self.assertEqual(len(list(self.cache.iterdir())), 1)
+        self.assertEqual(len(self.entries(self.cache)), 1)
 
     def test_an_emptied_entry_is_rebuilt(self) -> None:
         self.counted("run", "a.wy")
-        next(self.cache.iterdir()).write_bytes(b"")
+        self.entries(self.cache)[0].write_bytes(b"")
         self.assert_prints(self.counted("run", "a.wy"), "hello\n")
 
     def test_the_least_recently_used_entries_go(self) -> None:
