@@ -13,7 +13,7 @@ from harness import ROOT, Failure  # noqa: E402
 from runner import actor_report, actors, compute, compute_report  # noqa: E402
 from runner import collector, collector_report  # noqa: E402
 from runner import server_report, servers  # noqa: E402
-from runner import proof_report, proofs, sides, text, workloads  # noqa: E402
+from runner import proof_report, proofs, sides, text, tool, workloads  # noqa: E402
 
 Row = TypeVar("Row")
 
@@ -109,6 +109,14 @@ SETS: tuple[WorkloadSet[Any], ...] = (
         server_report.print_heading,
         server_report.print_comparison,
         server_report.print_summary,
+    ),
+    WorkloadSet(
+        "tool",
+        tool.TASKS,
+        tool.compare,
+        tool.print_heading,
+        tool.print_comparison,
+        tool.print_summary,
     ),
 )
 
