@@ -7,6 +7,8 @@
 #include "process.h"
 #include "profile_report.h"
 #include "trace.h"
+#include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -157,6 +159,38 @@ static void report(void) {
   free(sum);
 }
 
+// ---- Interruption ----
+// A server runs until it is interrupted. A handler may not print, so it wakes a thread that does.
+
+static sem_t interrupted;
+static _Atomic int interruption;
+
+static void note_interruption(int signal_number) {
+  interruption = signal_number;
+  sem_post(&interrupted);
+}
+
+static void *report_when_interrupted(void *unused) {
+  while (sem_wait(&interrupted) != 0) continue;
+  wy_process_claim_exit();
+  report();
+  raise(interruption);
+  return unused;
+}
+
+// A program that handles these signals itself replaces our handler, and ends in its own way.
+static void catch_interruptions(void) {
+  static const int signals[] = {SIGINT, SIGTERM};
+  pthread_t thread;
+  sem_init(&interrupted, 0, 0);
+  if (pthread_create(&thread, NULL, report_when_interrupted, NULL) != 0) return;
+  pthread_detach(thread);
+  struct sigaction once = {.sa_handler = note_interruption, .sa_flags = SA_RESTART | SA_RESETHAND};
+  for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+    if (signal(signals[i], SIG_IGN) != SIG_IGN) sigaction(signals[i], &once, NULL);
+  }
+}
+
 void wy_profile_start(const wy_line *all_lines, uint32_t count) {
   static const wy_profiler profiler = {count_allocation, count_copy, stop_clock, report};
   lines = all_lines;
@@ -164,6 +198,7 @@ void wy_profile_start(const wy_line *all_lines, uint32_t count) {
   unplaced = allocate_or_exit(count * sizeof *unplaced);
   wy_process.profiler = &profiler;
   atexit(report); // for C code that calls `exit`
+  catch_interruptions();
   struct sigaction action = {.sa_sigaction = take_sample,
                              .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
   sigaction(SIGPROF, &action, NULL);

@@ -220,6 +220,14 @@ class DebuggingTest(CommandTest):
         ran = self.shell(f"gdb -nx -batch {commands} ./main")
         self.assertRegex(ran.stdout, r"(?s)1, main \(\) at main.wy:19\n.*main.wy:24\n.*\$1 = 3\n")
 
+    def test_a_library_is_debugged_from_the_c_program_that_calls_it(self) -> None:
+        self.write("scale.wy", "export fn triple(x: Int) -> Int {\n  3 * x\n}\n")
+        self.write("host.c", '#include "libscale.h"\nint main(void) { return triple(2) != 6; }\n')
+        self.assert_prints(self.withy("build", "--lib", "--debug", "scale.wy"), "")
+        self.shell("cc -g host.c libscale.a -lm -o host").expect_status(0)
+        ran = self.shell("gdb -nx -batch -ex 'break scale.wy:2' -ex run -ex continue ./host")
+        self.assertRegex(ran.stdout, r"(?s)triple \(x=2\) at scale.wy:2\n.*exited normally")
+
     def test_a_debug_build_reports_a_panic_like_any_other(self) -> None:
         self.write(
             "main.wy",

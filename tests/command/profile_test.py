@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 from dataclasses import dataclass
 
 from harness import process
@@ -139,6 +140,23 @@ class ProfileTest(CommandTest):
         )
         self.assertTrue(profile.ran.stderr.startswith("main.wy:5:9: panic: index 8"))
         self.assertEqual(profile.copies, {"main.wy:4": 1})
+
+    def test_the_report_follows_an_interruption(self) -> None:
+        profile = self.profile(
+            """
+            extern fn raise(signal: I32) -> I32
+            extern fn pause() -> I32
+            fn main() {
+              var xs = Array.filled(3, 0)
+              let ys = xs
+              xs[0] = 15
+              raise(I32(xs[0] + ys[0]))
+              while true { pause() }
+            }
+            """,
+            status=-signal.SIGTERM,
+        )
+        self.assertEqual(profile.copies, {"main.wy:6": 1})
 
     def test_lines_past_the_heaviest_are_summed_up(self) -> None:
         lines = "".join(f"  print(Array.filled({n}000, {n}).len())\n" for n in range(1, 21))
