@@ -37,6 +37,7 @@ test:
 lint:
 	@scripts/install-packages build lint
 	@$(MAKE) configure
+	@$(MAKE) all
 	@scripts/lint.py --build $(BUILD) $(ARGS)
 
 bench:

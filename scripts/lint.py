@@ -10,6 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+# These tests are about how their text is laid out, or do not parse.
+UNFORMATTED = (
+    "tests/command/format/",
+    "tests/programs/core/newline_rules.wy",
+    "tests/programs/core/source_bom_crlf_tabs.wy",
+    "tests/programs/errors/syntax_",
+    "tests/programs/syntax/",
+)
 
 
 def tracked_files(places: list[str]) -> list[Path]:
@@ -36,10 +44,12 @@ def tidy_commands(build: Path, files: list[Path]) -> list[list[str]]:
 
 def commands_for(build: Path, files: list[Path]) -> list[list[str]]:
     python = [file for file in files if file.suffix == ".py"]
+    withy = [f for f in files if f.suffix == ".wy" and not str(f).startswith(UNFORMATTED)]
     # Two scripts may share a name, so mypy gets one top folder at a time.
     tops = sorted({file.parts[0] for file in python})
     tools = [
         (["clang-format", "--dry-run", "--Werror"], [f for f in files if f.suffix in (".c", ".h")]),
+        ([str(build / "withy"), "fmt", "--check"], withy),
         (["shellcheck"], [file for file in files if is_shell_script(file)]),
         (["flake8"], python),
         *((["mypy", f"--cache-dir={build}/lint/mypy/{top}"], [Path(top)]) for top in tops),
