@@ -12,7 +12,8 @@ REQUEST = b'10.0.0.7 - - [09/Mar/2031:08:16:00 +0000] "GET /a HTTP/1.1" 200 5 "-
 class ToolTest(CommandTest):
     def tool(self, name: str, *words: str, stdin: str = "", threads: int = 2) -> process.Finished:
         executable = prebuilt.executable_of(self.executable, f"examples/{name}.wy")
-        return process.run([executable, *words], self.folder, {"WITHY_THREADS": str(threads)}, stdin)
+        variables = {"WITHY_THREADS": str(threads)}
+        return process.run([executable, *words], self.folder, variables, stdin)
 
     def test_each_explains_its_use(self) -> None:
         for name in ("log_analyser", "interpreter", "bank_ledger", "renderer"):
@@ -32,7 +33,8 @@ class ToolTest(CommandTest):
     def test_the_interpreter_runs_a_script_and_places_its_mistakes(self) -> None:
         self.write("a script", b'\xef\xbb\xbflet f = fn(n) {\r\n\t1 / n }\r\nprint(f(1))\r\nf(0)')
         ran = self.tool("interpreter", "a script").expect_status(1)
-        self.assertEqual((ran.stdout, ran.stderr), ("1\n", "error: a script:2: 1 / 0 has no value\n"))
+        self.assertEqual(ran.stdout, "1\n")
+        self.assertEqual(ran.stderr, "error: a script:2: 1 / 0 has no value\n")
         for code, words in [
             ("let f = fn() { f() }; f()", "more than 10000 calls"),
             ("(" * 5000, "nested too deeply"),

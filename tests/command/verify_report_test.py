@@ -104,7 +104,8 @@ class TextTest(ProofTest):
 
     def test_a_counterexample(self) -> None:
         ran = self.report(REFUTED, 1)
-        self.assertRegex(ran.stderr, r"\Aa.wy:4:3: error: refuted: .*\(share/division#1\) \[refuted\]\n")
+        headline = r"\Aa.wy:4:3: error: refuted: .*\(share/division#1\) \[refuted\]\n"
+        self.assertRegex(ran.stderr, headline)
         self.assertIn("4 |   100 / people\n", ran.stderr)
         self.assertIn("running `share` with people = 0 panics", ran.stderr)
         self.assertIn(" 1 refuted, 0 unproved, ", ran.stdout)
@@ -207,17 +208,21 @@ class SourceTest(ProofTest):
         expected = {"holds/assert#1": "proved", "fails/assert#1": "refuted"}
         self.assertEqual(self.verdicts("a.wy"), expected)
 
-    def test_a_title_stays_text(self) -> None:
+    def test_a_test_block_has_no_obligations(self) -> None:
+        self.write("a.wy", """
+            fn small() -> Int ensures result < 10 { 3 }
+            test "it is three" { assert small() == 3 }
+        """)
+        self.assertEqual(self.verdicts("a.wy"), {"small/ensures#1": "proved"})
+
+    def test_no_text_of_the_program_is_a_command_to_the_solver(self) -> None:
         self.write("a.wy", f"""
-            fn small() -> Int ensures result < 10 {{ 3 }}
-            test "{AWKWARD}\\n(exit)" {{
-              assert small() < 10
-              assert small() == 3
+            fn check(n: Int, text: String) {{
+              assert n > 0 || text == "{AWKWARD}\\n(exit)", "{AWKWARD}\\n(exit)"
             }}
         """)
-        titled = [item for item in self.verify("a.wy").values() if "|;" in item["label"]]
-        self.assertEqual([item["verdict"] for item in titled], ["proved", "unproved"])
         query = self.withy("build", "--emit=smt", "a.wy").expect_status(0).stdout
+        self.assertIn("(check-sat", query)
         commands = [line for line in query.splitlines() if not line.startswith(";")]
         self.assertNotRegex("\n".join(commands), r"\(exit\)|é")
 

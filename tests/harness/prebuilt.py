@@ -24,7 +24,8 @@ def _build(withy: Path, source: str, flags: tuple[str, ...]) -> Path:
     compiler.chmod(0o755)
     executable = folder / Path(source).stem
     variables = {"XDG_CACHE_HOME": str(folder), "CC": str(compiler)}
-    process.run([withy, "build", *flags, source, "-o", executable], ROOT, variables).expect_status(0)
+    built = process.run([withy, "build", *flags, source, "-o", executable], ROOT, variables)
+    built.expect_status(0)
     return executable
 
 
