@@ -3,10 +3,10 @@
 #include "actors/home.h"
 #include "process.h"
 
-enum { SMALLEST_GROWTH = 16 << 20, FEWEST_NEW_ACTORS = 2048 };
+enum { SMALLEST_GROWTH = 16 << 20, FEWEST_NEW_ACTORS = 2048, SECOND_SEARCH_DIVISOR = 8 };
 
 static _Atomic uint32_t round_number;
-static atomic_bool is_at_work;
+static atomic_bool is_at_work, owes_second_search;
 // The least that there has been since the last time.
 static _Atomic size_t least_bytes, least_actors;
 
@@ -32,6 +32,14 @@ static bool memory_has_grown(size_t bytes) {
   return bytes - least > larger(least, SMALLEST_GROWTH) || bytes - least > room;
 }
 
+// A busy actor gives up its dead references only after the round has begun, too late for the first
+// search. The cycles among those must not pass for live data, which would delay the next round.
+static bool second_search_is_due(size_t bytes) {
+  if (!atomic_load_explicit(&owes_second_search, memory_order_relaxed)) return false;
+  size_t least = least_of(&least_bytes, bytes);
+  return bytes - least > larger(least, SMALLEST_GROWTH) / SECOND_SEARCH_DIVISOR;
+}
+
 // A search for cycles looks at every slot, used or not.
 static bool actors_have_multiplied(size_t actors) {
   size_t least = least_of(&least_actors, actors);
@@ -47,6 +55,7 @@ static void clean(bool starts_round) {
     wy_home_tidy_all();
   }
   wy_cycles_collect();
+  atomic_store_explicit(&owes_second_search, starts_round, memory_order_relaxed);
   if (starts_round) atomic_store_explicit(&least_bytes, wy_home_all_bytes(), memory_order_relaxed);
   atomic_store_explicit(&least_actors, wy_slab_actors_in_use(), memory_order_relaxed);
   atomic_store(&is_at_work, false);
@@ -59,7 +68,7 @@ void wy_housekeeping_check(void) {
   size_t actors = wy_slab_actors_in_use();
   if (bytes == harmless_bytes && actors == harmless_actors) return;
   bool starts_round = memory_has_grown(bytes);
-  if (starts_round || actors_have_multiplied(actors)) {
+  if (starts_round || second_search_is_due(bytes) || actors_have_multiplied(actors)) {
     clean(starts_round);
   } else {
     harmless_bytes = bytes;

@@ -2,8 +2,8 @@
 //
 // An actor that is idle never collects, and one that is busy cannot tell how large the actors that
 // it has dropped are. So each time that the program's memory doubles, a round begins, in which
-// every heap that was used gets a major collection. Cycles are sought then too, and whenever the
-// number of actors doubles.
+// every heap that was used gets a major collection. Cycles are sought then, again soon after, and
+// whenever the number of actors doubles.
 #ifndef WITHY_RUNTIME_HOUSEKEEPING_H
 #define WITHY_RUNTIME_HOUSEKEEPING_H
 #include <stdint.h>
