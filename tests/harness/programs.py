@@ -118,9 +118,11 @@ def _check_output(expected: marks.Marks, ran: process.Finished) -> None:
             raise Failure(f"output line {number} is {actual!r:.200}, not {wanted!r}")
 
 
-def _check_costs(expected: marks.Marks, ran: process.Finished, stats: Path) -> None:
-    if expected.max_rss_bytes and ran.peak_bytes > expected.max_rss_bytes:
-        raise Failure(f"it used {ran.peak_bytes >> 20}M, over {expected.max_rss_bytes >> 20}M")
+def _check_costs(expected: marks.Marks, peak: Path, stats: Path) -> None:
+    if expected.max_rss_bytes:
+        peak_bytes = int(peak.read_text()) * 1024
+        if peak_bytes > expected.max_rss_bytes:
+            raise Failure(f"it used {peak_bytes >> 20}M, over {expected.max_rss_bytes >> 20}M")
     for bound in expected.stats:
         value = json.loads(stats.read_text())[bound.key]
         if not bound.allows(value):
@@ -132,7 +134,10 @@ def _check_runs(
 ) -> None:
     if not expected.output and not expected.panics:
         raise Failure("the program has no mark that says what to expect")
-    executable, stats = folder / "program", folder / "stats.json"
+    executable, stats, peak = folder / "program", folder / "stats.json", folder / "peak"
+    # A child of this interpreter would start with the interpreter's own peak.
+    meter = ["time", "--quiet", "--format=%M", f"--output={peak}"] if expected.max_rss_bytes else []
+    command = [*meter, str(executable), *expected.arguments]
     toolchain.invoke(["build", path, "-o", executable, *expected.flags], folder).expect_status(0)
     for lane in lanes:
         if lane.stress_bytes and expected.is_heavy:
@@ -140,11 +145,11 @@ def _check_runs(
         stats.unlink(missing_ok=True)
         variables = {**lane.variables(), **expected.variables, "WITHY_STATS": str(stats)}
         try:
-            ran = process.run([executable, *expected.arguments], folder, variables, expected.stdin)
+            ran = process.run(command, folder, variables, expected.stdin)
             _check_panics(path, expected, ran)
             _check_output(expected, ran)
             if not lane.stress_bytes and not toolchain.sanitizer:
-                _check_costs(expected, ran, stats)
+                _check_costs(expected, peak, stats)
         except Failure as failure:
             settings = " ".join(f"{name}={value}" for name, value in lane.variables().items())
             raise Failure(f"with {settings}: {failure}" if settings else failure) from None
