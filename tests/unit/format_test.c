@@ -153,17 +153,36 @@ static void long_chains_and_deep_nesting_are_formatted(void **state) {
                                        fixture_repeat(fixture, "])", DEEP_NESTING)));
 }
 
-// On two lines, these would be one `loop` expression.
+static void a_semicolon_stays_where_a_line_break_would_not_do(void **state) {
+  static const char *const texts[] = {
+      "fn f() {\n  loop;\n  { 1 }\n}\n",           "fn f() {\n  recover; // why\n  { 1 }\n}\n",
+      "fn f() {\n  extern fn g();\n  { 1 }\n}\n",  "fn f() {\n  fn g();\n  requires(1)\n}\n",
+      "struct A {\n  fn f();\n  invariant x\n}\n", "type A = pure;\nfn f() {}\n",
+  };
+  for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+    assert_string_equal(format(*state, texts[i]), texts[i]);
+  }
+  assert_string_equal(format(*state, "fn f() {\n  a; { 1 }\n}\n"), "fn f() {\n  a\n  { 1 }\n}\n");
+}
+
+static void a_position_does_not_join_a_number(void **state) {
+  assert_string_equal(format(*state, "const A = 1 . 0 + a.1 .0"), "const A = 1 .0 + a.1.0\n");
+}
+
+// No loaded source holds a carriage return, so this string would not be read back as it is.
 static void a_result_with_another_meaning_is_refused(void **state) {
   Fixture *fixture = *state;
-  const Source *source = fixture_source(fixture, "fn f() {\n  loop; { 1 }\n}\n");
-  assert_int_equal(format_source(fixture->arena, fixture->diags, source).status, FORMAT_FAULT);
+  Source source = *fixture_source(fixture, "const A =  r\"a \nb\"\n");
+  source.text = "const A =  r\"a\r\nb\"\n";
+  assert_int_equal(format_source(fixture->arena, fixture->diags, &source).status, FORMAT_FAULT);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(mangled_programs_settle_and_keep_their_comments),
       FIXTURE_TEST(long_chains_and_deep_nesting_are_formatted),
+      FIXTURE_TEST(a_semicolon_stays_where_a_line_break_would_not_do),
+      FIXTURE_TEST(a_position_does_not_join_a_number),
       FIXTURE_TEST(a_result_with_another_meaning_is_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -162,6 +162,7 @@ static void write_break(Page *page, const Layout *gap, uint32_t group_indent) {
   bool is_closer = token_is_closer(word->kind);
   bool keeps_blank_line = gap->gap.style.keeps_blank_line;
   if (gap->gap.style.ends_in_comma) write_text(page, ",", 1);
+  if (gap->gap.style.ends_in_semicolon) write_text(page, ";", 1);
   for (uint32_t i = 0; i < word->comment_count; i++) {
     const Comment *comment = &word->comments[i];
     if (comment->is_trailing) {

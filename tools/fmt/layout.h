@@ -28,6 +28,7 @@ typedef struct {
   const char *unbroken; // its text if the line goes on
   uint8_t depth;        // levels of indentation, if it does not
   bool ends_in_comma;   // likewise
+  bool ends_in_semicolon;
   bool keeps_blank_line;
 } Gap;
 

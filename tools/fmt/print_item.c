@@ -82,6 +82,7 @@ static void print_function(Writer *writer, const AstFunction *function) {
   print_fields(writer, &list, function->parameters);
   print_result(writer, function->result);
   print_clauses_and_body(writer, function->clauses, function->body);
+  if (!function->body) writer->signature_end = writer->at;
 }
 
 static void print_variant(Writer *writer, const AstItem *item) {
@@ -181,7 +182,9 @@ void print_item(Writer *writer, const AstItem *item) {
 void print_module(Writer *writer, const AstModule *module) {
   Gap between = {BREAK_ALWAYS, "; ", .keeps_blank_line = true};
   VEC_EACH (index, module->items) {
-    writer_gap(writer, between);
+    Gap gap = between;
+    gap.ends_in_semicolon = writer_needs_semicolon(writer);
+    writer_gap(writer, gap);
     print_item(writer, module->items.items[index]);
   }
   writer->is_lost |= !writer_at(writer, TOKEN_END);

@@ -1,4 +1,5 @@
 #include "writer.h"
+#include <string.h>
 
 // Words and gaps
 
@@ -23,9 +24,17 @@ static void fixed_gap(Writer *writer, const char *text, bool ends_in_comma) {
   writer_gap(writer, (Gap){BREAK_NEVER, text, .depth = !lines_up, .ends_in_comma = ends_in_comma});
 }
 
+// Without a space, `1 .0` would be a float. `pair.1.0` needs none.
+static bool would_make_float(const Writer *writer) {
+  const Word *dot = writer_next(writer);
+  return dot->kind == TOKEN_DOT && dot[-1].kind == TOKEN_NUMBER && dot[1].kind == TOKEN_NUMBER &&
+         dot[-2].kind != TOKEN_DOT;
+}
+
 // As `&` and `&` would.
 static bool would_merge(const Writer *writer) {
   if (writer->at == 0) return false;
+  if (would_make_float(writer)) return true;
   const Word *word = writer_next(writer);
   const Word *previous = word - 1;
   if (previous->end == word->start || previous->kind < TOKEN_IMPLIES) return false;
@@ -159,10 +168,34 @@ void writer_close_list(Writer *writer, const List *list) {
 
 // Entries
 
+static bool is_spelled(const Writer *writer, const Word *word, const char *name) {
+  size_t length = word->end - word->start;
+  return length == strlen(name) && memcmp(writer->source->text + word->start, name, length) == 0;
+}
+
+static bool starts_clause(const Writer *writer, const Word *word) {
+  bool is_keyword = is_spelled(writer, word, "requires") || is_spelled(writer, word, "ensures") ||
+                    is_spelled(writer, word, "invariant") || is_spelled(writer, word, "decreases");
+  return is_keyword && word[1].kind != TOKEN_COLON;
+}
+
+bool writer_needs_semicolon(const Writer *writer) {
+  if (writer->at == 0) return false;
+  const Word *word = writer_next(writer);
+  bool follows_signature = writer->at == writer->signature_end;
+  if (word->kind == TOKEN_OPEN_BRACE) {
+    return follows_signature || is_spelled(writer, word - 1, "loop") ||
+           is_spelled(writer, word - 1, "recover");
+  }
+  if (word->kind == TOKEN_FN) return is_spelled(writer, word - 1, "pure");
+  return follows_signature && starts_clause(writer, word);
+}
+
 void writer_entry(Writer *writer, uint32_t index, const char *separator) {
   if (index == 0) writer_word(writer);
   writer_gap(writer, (Gap){writer_kept_break(writer, BREAK_WITH_GROUP), index > 0 ? separator : " ",
-                           .depth = 1, .keeps_blank_line = index > 0});
+                           .depth = 1, .ends_in_semicolon = writer_needs_semicolon(writer),
+                           .keeps_blank_line = index > 0});
 }
 
 void writer_end_entries(Writer *writer, uint32_t count) {

@@ -15,6 +15,8 @@ typedef struct {
   bool has_gap;  // before that word
   bool is_lost;  // the tree and the words have disagreed
   Layout *group; // the innermost that is open
+  // The word after the last function that had no body.
+  uint32_t signature_end;
   // The words and comments, nested as in the tree. Files with equal outlines mean the same.
   Text outline;
 } Writer;
@@ -69,6 +71,8 @@ void writer_close_list(Writer *writer, const List *list);
 // Entries in braces. Their gaps belong to the open group, which should start where their owner
 // does.
 
+// Whether a line break alone would let the next entry continue the last, as in `loop; { 1 }`.
+bool writer_needs_semicolon(const Writer *writer);
 // Writes the `{` as well if `index` is 0. `separator` is for entries that share a line.
 void writer_entry(Writer *writer, uint32_t index, const char *separator);
 void writer_end_entries(Writer *writer, uint32_t count);
