@@ -35,8 +35,9 @@ struct Arena {
 
 static void *allocate_zeroed(size_t bytes) {
   void *memory = calloc(1, bytes);
-  ASSERT(memory, "the compiler ran out of memory");
-  return memory;
+  if (memory) return memory;
+  fputs("withy: error: the compiler ran out of memory\n", stderr);
+  _Exit(EXIT_FAILURE);
 }
 
 static char *add_chunk(Arena *arena, size_t bytes) {
