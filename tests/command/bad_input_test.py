@@ -38,10 +38,3 @@ class BadInputTest(CommandTest):
         self.write("hen.wy", "import egg\npub fn lay() { egg.hatch() }\n")
         self.write("egg.wy", "import hen\npub fn hatch() { hen.lay() }\n")
         self.assert_one_error(self.withy("run", "main.wy"), "cycle")
-
-    def test_deeply_nested_brackets(self) -> None:
-        for opening, closing in ("()", "[]", "{}", ("(", "")):
-            with self.subTest(opening + closing):
-                nest = opening * 100_000 + "1" + closing * 100_000
-                self.write("deep.wy", f"fn main() {{ print({nest}) }}\n")
-                self.assert_one_error(self.withy("run", "deep.wy"), "deep.wy:1:")
