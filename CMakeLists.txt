@@ -53,6 +53,7 @@ withy_add_stage(withy_doc FILES tools/doc/*.c USES withy_syntax cmark jansson)
 add_subdirectory(tools)
 add_dependencies(withy gc_compat)
 add_subdirectory(packaging)
+add_subdirectory(tests/fuzz)
 
 # Each NAME_test.c is a program. The other files beside them are support code that all share.
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)

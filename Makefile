@@ -3,6 +3,7 @@
 #   make demo     runs an example on every core
 #   make test     runs every test; ARGS go to tests/run.py
 #   make lint     checks format and style; ARGS go to scripts/lint.py
+#   make fuzz     runs a fuzzer, as in ARGS="json --seconds 60"; ARGS go to tests/fuzz/fuzz.py
 #   make bench    times the workloads beside C, Go, Erlang, Why3 and Boehm's collector; ARGS go to bench/run.py
 #   make install  installs under PREFIX, or under DESTDIR followed by PREFIX
 #   make package  makes a tarball and a Debian package in BUILD/packages
@@ -12,7 +13,7 @@ TARGET ?= withy
 export PREFIX ?= /usr/local
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure demo test lint bench install package clean
+.PHONY: all configure demo test lint fuzz bench install package clean
 
 all: $(BUILD)/build.ninja
 	@cmake --build $(BUILD) --target $(TARGET)
@@ -39,6 +40,11 @@ lint:
 	@$(MAKE) configure
 	@$(MAKE) all
 	@scripts/lint.py --build $(BUILD) $(ARGS)
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@$(MAKE) all
+	@tests/fuzz/fuzz.py --build $(BUILD) $(ARGS)
 
 bench:
 	@scripts/install-packages build bench
