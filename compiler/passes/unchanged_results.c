@@ -83,16 +83,18 @@ static bool update_results(void *context, IrFunction *function) {
 }
 
 static void bypass(const Origins *origins, const IrInstruction *call) {
-  IrValue **arguments = call->operands.items;
-  IrValue **results = call->results.items;
+  uint32_t first_argument = 0;
+  uint32_t first_result = 0;
   VEC_EACH (c, call->callees) {
     const IrFunction *callee = call->callees.items[c];
     VEC_EACH (i, callee->results) {
       Origin origin = origins->results[callee->id][i];
-      if (origin >= 0) results[i]->replacement = arguments[origin];
+      if (origin < 0) continue;
+      IrValue *argument = call->operands.items[first_argument + origin];
+      call->results.items[first_result + i]->replacement = argument;
     }
-    arguments += ir_parameters(callee)->count;
-    results += callee->results.count;
+    first_argument += ir_parameters(callee)->count;
+    first_result += callee->results.count;
   }
 }
 

@@ -15,10 +15,6 @@ foreach(stage withy_base withy_syntax withy_check withy_backend withy_format)
   target_compile_options(${stage} PRIVATE -O1 -g1 -fno-sanitize-coverage=trace-cmp)
 endforeach()
 
-# It adds zero to the null pointer of an empty vector, which clang's UBSan alone objects to.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/compiler/passes/unchanged_results.c
-  DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
-
 function(withy_add_fuzzer name)
   add_executable(${name} $<TARGET_OBJECTS:${name}_object>)
   target_link_libraries(${name} PRIVATE ${ARGN} withy_base)
