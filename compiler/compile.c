@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "passes/base_cases.h"
 #include "passes/constants.h"
+#include "passes/dispatch.h"
 #include "passes/effects.h"
 #include "passes/inline.h"
 #include "passes/inplace.h"
@@ -53,6 +54,21 @@ static const Pass FROM_OWNERSHIP[] = {
     {"ownership", ownership_infer, NULL},
     {"reuse", NULL, reuse_pair_cells},
     {"sole owners", sole_owners_prove, NULL},
+    {0},
+};
+
+static void expand_dispatchers(IrProgram *program) { dispatch_expand(program->arena, program); }
+
+// A plain build has only the passes without which there would be no C.
+static const Pass PLAIN_BEFORE_OWNERSHIP[] = {
+    {"locks", effects_place_locks, NULL},
+    {"dispatch", expand_dispatchers, NULL},
+    {"writes", effects_find_writes, NULL},
+    {0},
+};
+
+static const Pass PLAIN_FROM_OWNERSHIP[] = {
+    {"ownership", ownership_infer, NULL},
     {0},
 };
 
@@ -103,9 +119,12 @@ IrProgram *compile_to_ir(Arena *arena, Diags *diags, const Program *program,
   IrProgram *ir = lower_program(arena, diags, program, options.lowering);
   if (diag_error_count(diags) > 0) return ir;
   if (options.goal == COMPILE_CHECK && !has_inplace_function(ir)) return ir;
-  run_passes(ir, BEFORE_OWNERSHIP, options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
-  run_passes(ir, FROM_OWNERSHIP, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
-  if (!ir->is_debug) inplace_check(ir, diags);
+  bool is_plain = options.lowering.is_plain;
+  run_passes(ir, is_plain ? PLAIN_BEFORE_OWNERSHIP : BEFORE_OWNERSHIP,
+             options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING);
+  run_passes(ir, is_plain ? PLAIN_FROM_OWNERSHIP : FROM_OWNERSHIP,
+             options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
+  if (!ir->is_debug && !is_plain) inplace_check(ir, diags);
   ir->checked = (IrFunctions){0};
   return ir;
 }

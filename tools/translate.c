@@ -94,6 +94,16 @@ static bool translate_has_a_way_in(const Options *options, const Program *progra
   return false;
 }
 
+static IrFault translate_planted_fault(void) {
+  static const char *const names[FAULT_COUNT] = {[FAULT_FRESH_RESULTS] = "fresh-results",
+                                                 [FAULT_HARMLESS_CALLS] = "harmless-calls",
+                                                 [FAULT_IDLE_OPENS] = "idle-opens"};
+  for (IrFault fault = FAULT_NONE + 1; fault < FAULT_COUNT; fault++) {
+    if (faults_has(names[fault])) return fault;
+  }
+  return FAULT_NONE;
+}
+
 static bool translate_compile(Arena *arena, const Options *options, const Program *program,
                               Diags *diags, Compiled *out) {
   static const CompileGoal goals[] = {[STAGE_NONE] = COMPILE_CHECK,
@@ -107,7 +117,9 @@ static bool translate_compile(Arena *arena, const Options *options, const Progra
                            .is_for_tests = options->is_for_tests,
                            .is_debug = options->is_debug,
                            .checks_library = translate_is_set("WITHY_CHECK_LIBRARY"),
-                           .ignores_trace_kinds = faults_has("no-trace-kinds")};
+                           .ignores_trace_kinds = faults_has("no-trace-kinds"),
+                           .is_plain = faults_has("plain"),
+                           .fault = translate_planted_fault()};
   if (options->is_verified) lowering.proofs = translate_prove(arena, options, program, diags);
   if (options->is_verified && !lowering.proofs) return false;
   compile_program(arena, diags, program,

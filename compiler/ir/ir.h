@@ -324,6 +324,15 @@ typedef struct {
   bool is_export;
 } IrEntrance;
 
+// A mistake that a pass makes on purpose, to show that generated programs would find it.
+typedef enum {
+  FAULT_NONE,
+  FAULT_FRESH_RESULTS,  // sole owners: a buffer that a call returns is never shared
+  FAULT_HARMLESS_CALLS, // ownership: a call writes no class field
+  FAULT_IDLE_OPENS,     // reuse: a shared cell that is not reused does not share its fields
+  FAULT_COUNT,
+} IrFault;
+
 typedef struct {
   Arena *arena;
   IrFunctions functions;    // by id
@@ -336,6 +345,7 @@ typedef struct {
   VEC(IrActor *) actors;
   VEC(IrEntrance *) entrances;
   bool is_library, is_for_tests, is_debug;
+  IrFault fault;
   struct Mono *mono; // in a debug build, for the types of variables
   uint32_t class_field_count;
   bool locates_by_offsets; // a panic gives its span's two ends, from 1, for a line and a column

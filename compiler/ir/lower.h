@@ -21,6 +21,10 @@ typedef struct {
   // For a witness test: leaves trace kinds out of selectors, so that the two ends of a message
   // differ.
   bool ignores_trace_kinds;
+  // For generated programs: the build that the real one is compared with. It has no optional pass,
+  // and each of the program's own updates copies, unless it goes through a window.
+  bool is_plain;
+  IrFault fault;
 } LowerOptions;
 
 // The result is of no use if this adds an error to `diags`.

@@ -146,9 +146,28 @@ static IrInstruction *mark_class_field(Lowerer *lowerer, IrOp op, const Loan *lo
   return ir_build_on(&lowerer->builder, op, payload->layout, leaf, IR_VALUES(loan->path.object));
 }
 
+// Gives the outermost buffers on the path an owner that never ends, so that a write must copy them
+// whatever ownership infers. A copy in turn shares the buffers of its elements.
+static void force_copy(Lowerer *lowerer, const Path *path) {
+  uint32_t fields = 0;
+  while (fields < path->steps.count && path->steps.items[fields].kind == STEP_FIELD) fields++;
+  Join done = lower_join(lowerer);
+  if (path->root && path->root->is_window)
+    lower_require(lowerer, ir_build_not(&lowerer->builder, path->root->is_window), &done);
+  IrValues leaves = lower_read_prefix(lowerer, path, fields);
+  VEC_EACH (i, leaves) {
+    if (leaves.items[i]->type != IR_BUFFER) continue;
+    ir_build(&lowerer->builder, IR_RUNTIME, IR_VALUES(leaves.items[i]))->text = "wy_retain";
+  }
+  lower_arrive(lowerer, &done, IR_NO_VALUES);
+  lower_finish_join(lowerer, &done);
+}
+
 Loan **lower_open_loans(Lowerer *lowerer, Path *paths, uint32_t count) {
   Loan **loans = ARENA_ARRAY(lowerer->arena, Loan *, count);
   for (uint32_t i = 0; i < count; i++) lower_resolve_path(lowerer, &paths[i]);
+  bool must_copy = lowerer->lowering->options.is_plain && !lowerer->is_std;
+  for (uint32_t i = 0; must_copy && i < count; i++) force_copy(lowerer, &paths[i]);
   for (uint32_t i = 0; i < count; i++) {
     loans[i] = open_loan(lowerer, &paths[i]);
     for (uint32_t earlier = 0; earlier < i; earlier++)

@@ -138,6 +138,7 @@ static bool has_owner(Lowerer *lowerer, const Type *type) {
 
 const Expr *lower_movable_read(Lowerer *lowerer, const Expr *assignment) {
   const Expr *place = assignment->assign.place;
+  if (lowerer->lowering->options.is_plain) return NULL;
   if (assignment->assign.is_compound || !is_in_heap(place) || !has_owner(lowerer, place->type))
     return NULL;
   Update update = {.lowerer = lowerer,

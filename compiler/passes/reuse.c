@@ -264,11 +264,12 @@ static void leave_dropped_fields(const IrBlock *block, uint32_t position) {
 }
 
 // A cell may have been opened only in the hope of its reuse.
-static void close_idle_opens(const IrBlock *block) {
+static void close_idle_opens(const IrProgram *program, const IrBlock *block) {
   for (uint32_t i = block->instructions.count; i-- > 0;) {
     IrInstruction *open = block->instructions.items[i];
     if (open->op != IR_OPEN) continue;
     leave_dropped_fields(block, i);
+    if (program->fault == FAULT_IDLE_OPENS && !ir_is_reused(open)) open->operands.count = 1;
     bool has_work = ir_is_reused(open) || open->operands.count > 1;
     if (has_work || ir_layout_count(open->layout, IR_BUFFER)) continue;
     open->op = IR_DROP;
@@ -287,7 +288,7 @@ void reuse_pair_cells(IrProgram *program, IrFunction *function) {
                      .at_end = ARENA_ARRAY(scratch, Spares, function->blocks.count),
                      .visited = ARENA_ARRAY(scratch, uint32_t, function->blocks.count)};
   VEC_EACH (b, function->blocks) pair_in_block(&pairing, function->blocks.items[b]);
-  VEC_EACH (b, function->blocks) close_idle_opens(function->blocks.items[b]);
+  VEC_EACH (b, function->blocks) close_idle_opens(program, function->blocks.items[b]);
   ir_remove_instructions(function, is_cancelled);
   ir_refresh(program, function);
   arena_free(scratch);

@@ -10,6 +10,7 @@ struct Node {
 
 typedef struct {
   Arena *arena;
+  IrFault fault;
   Node **values, **results; // by function
   VEC(Node *) pending;
 } Graph;
@@ -56,6 +57,7 @@ static void follow_operand(Graph *graph, const IrInstruction *instruction, uint3
 static void follow_results(Graph *graph, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   IrValue **result = instruction->results.items;
+  if (op == IR_CALL && graph->fault == FAULT_FRESH_RESULTS) return;
   if (op == IR_CALL || op == IR_FORK) {
     VEC_EACH (c, instruction->callees) {
       const IrFunction *callee = instruction->callees.items[c];
@@ -92,7 +94,7 @@ static void mark_proved(const Graph *graph, const IrFunction *function) {
 void sole_owners_prove(IrProgram *program) {
   Arena *scratch = arena_new();
   IrFunctions functions = ir_reachable(scratch, program);
-  Graph graph = {.arena = scratch};
+  Graph graph = {.arena = scratch, .fault = program->fault};
   graph.values = ARENA_ARRAY(scratch, Node *, program->functions.count);
   graph.results = ARENA_ARRAY(scratch, Node *, program->functions.count);
   VEC_EACH (f, functions) {

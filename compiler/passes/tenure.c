@@ -26,8 +26,10 @@ static void find_writes_seen(Finder *finder) {
     const IrBlock *block = finder->function->blocks.items[b];
     liveness_at_end(finder->liveness, block, &finder->live);
     for (uint32_t i = block->instructions.count; i-- > 0;) {
-      liveness_step_back(finder->liveness, block->instructions.items[i], &finder->live);
-      uint64_t writes = ir_writes(block->instructions.items[i]);
+      const IrInstruction *instruction = block->instructions.items[i];
+      liveness_step_back(finder->liveness, instruction, &finder->live);
+      if (instruction->op == IR_CALL && finder->program->fault == FAULT_HARMLESS_CALLS) continue;
+      uint64_t writes = ir_writes(instruction);
       IrValues live = finder->live.members;
       for (uint32_t v = 0; writes && v < live.count; v++) see_writes(finder, live.items[v], writes);
     }
