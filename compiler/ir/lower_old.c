@@ -4,7 +4,7 @@
 // other may use a quantifier's variable or be defined only under a condition. It is evaluated late,
 // from the parameters and the fields of objects as they were remembered on entry.
 #include "check/walk.h"
-#include "ir/lowerer.h"
+#include "ir/lower_place.h"
 
 typedef struct {
   Lowerer *lowerer;
@@ -52,6 +52,7 @@ static bool may_read_object(Lowerer *lowerer, const Expr *expr) {
     VEC_EACH (l, locals) {
       const Type *type = argument->kind == EXPR_CLOSURE ? locals.items[l]->type : argument->type;
       if (reaches_objects(lowerer, type)) return true;
+      if (lower_is_actor_self(lowerer, locals.items[l])) return true;
     }
   }
   return false;
@@ -114,8 +115,8 @@ static void find_change(void *context, Expr *expr) {
   Stability *stability = context;
   if (expr->kind == EXPR_OLD) return;
   if (expr->kind == EXPR_LOCAL) {
-    stability->may_change |=
-        expr->local->is_inout || reaches_objects(stability->lowerer, expr->type);
+    stability->may_change |= expr->local->is_inout || walk_is_actor_self(expr) ||
+                             reaches_objects(stability->lowerer, expr->type);
   }
   walk_children(expr, find_change, context);
 }

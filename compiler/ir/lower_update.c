@@ -75,11 +75,12 @@ static bool may_run_actions(const Update *update, const Expr *expr) {
   return !update->root && table_get(points, &expr->span, sizeof expr->span);
 }
 
-// An actor's `self` is sendable, yet it leads to the actor's fields and to the objects in them.
+bool lower_is_actor_self(Lowerer *lowerer, const Local *local) {
+  return strcmp(local->name, "self") == 0 && mono_is_actor(lower_type(lowerer, local->type));
+}
+
 static bool may_show_place(const Update *update, const Local *local) {
-  bool is_actor_self =
-      strcmp(local->name, "self") == 0 && mono_is_actor(lower_type(update->lowerer, local->type));
-  if (is_actor_self && !update->root) return true;
+  if (!update->root && lower_is_actor_self(update->lowerer, local)) return true;
   return local == update->root || may_lead_to_object(update, local->type);
 }
 
