@@ -1,0 +1,306 @@
+"""Writes statements: most of them make an alias or write to something that may have one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from generator import places
+from generator.declarations import closure_of
+from generator.expressions import call, condition, expression, lend, pattern
+from generator.model import INT, Kind, Scope, Type, Variable, braced
+from generator.places import Place
+
+# The lines, and the variables that they declare. A form gives None if the scope lacks its needs.
+Written = tuple[list[str], list[Variable]]
+Form = Callable[[Scope, int], Written | None]
+
+
+def statements(scope: Scope, count: int, depth: int) -> tuple[list[str], Scope]:
+    forms, weights = zip(*(_SIMPLE | _COMPOUND if depth > 0 else _SIMPLE).items())
+    lines: list[str] = []
+    while count > 0:
+        form: Form = scope.world.dice.choices(forms, weights)[0]
+        if written := form(scope, depth - 1):
+            lines += written[0]
+            scope = scope.plus(*written[1])
+            count -= 1
+    return lines, scope
+
+
+def show(variable: Variable) -> list[str]:
+    name, kind = variable.name, variable.type.kind
+    if kind is Kind.CLASS:
+        fields = (Variable(f"{name}.f{i}", part) for i, part in enumerate(variable.type.parts))
+        return [line for field in fields for line in show(field)]
+    uses = {Kind.CLOSURE: f"{name}(1)", Kind.TRAIT: f"{name}.look()", Kind.PROMISE: f"await {name}"}
+    return [f"print({uses.get(kind, name)})"]
+
+
+def block(scope: Scope, count: int, depth: int) -> list[str]:
+    """Some variables are left unprinted, since only a value that dies can be changed in place."""
+    lines, inner = statements(scope, count, depth)
+    for variable in inner.variables[len(scope.variables):]:
+        if scope.is_case and scope.world.chance(0.7):
+            lines += show(variable)
+    return lines
+
+
+def declare(scope: Scope, declared: Type, value: str) -> Written:
+    is_mutable = declared.is_data or declared.kind is Kind.TRAIT
+    variable = Variable(scope.world.fresh("v"), declared, is_mutable)
+    word = "var" if variable.is_mutable else "let"
+    return [f"{word} {variable.name}: {declared.name} = {value}"], [variable]
+
+
+def _body(scope: Scope, depth: int) -> list[str]:
+    return block(scope, scope.world.dice.randint(1, 3), depth)
+
+
+def _target(scope: Scope, *kinds: Kind) -> Place | None:
+    """A place that may be given any new value."""
+    return places.pick(
+        scope, lambda p: p.is_writable and not p.is_window and (not kinds or p.type.kind in kinds)
+    )
+
+
+def _let(scope: Scope, depth: int) -> Written | None:
+    world = scope.world
+    declared = world.dice.choice(world.data[1:] + world.classes + world.traits)
+    if declared.is_data and world.chance(0.15):
+        declared = closure_of(declared)
+    return declare(scope, declared, expression(scope.with_effects(True), declared, 2))
+
+
+def _alias(scope: Scope, depth: int) -> Written | None:
+    place = places.pick(scope, lambda p: p.type.kind not in (Kind.INT, Kind.BYTE))
+    return declare(scope, place.type, place.text) if place else None
+
+
+def write_to(scope: Scope, root: Variable) -> list[str]:
+    """A statement that changes this variable, or the object that it refers to."""
+    alone = scope.only(lambda variable: variable == root)
+    written = _method(alone, 0) or _assign(alone, 0)
+    return written[0] if written else []
+
+
+def _alias_and_write(scope: Scope, depth: int) -> Written | None:
+    place = places.pick(scope, lambda p: p.is_writable and p.type.kind not in (Kind.INT, Kind.BYTE))
+    if not place:
+        return None
+    lines, aliases = declare(scope, place.type, place.text)
+    root = place.root
+    takers = [f for f in scope.functions() if any(p.type == root.type for p in f.parameters)]
+    if takers and scope.world.chance(0.6):
+        unrivalled = scope.only(lambda v: v == root or v.type != root.type)
+        if text := call(unrivalled, scope.world.dice.choice(takers), 0):
+            return [*lines, f"_ = {text}"], aliases
+    return lines + write_to(scope, root), aliases
+
+
+def _saturate(scope: Scope, depth: int) -> Written | None:
+    """Makes more owners than a buffer's count can hold."""
+    place = places.pick(scope, lambda place: place.type.kind in (Kind.ARRAY, Kind.STRING))
+    return ([f"_ = hide(Array.filled(300, {place.text}))"], []) if place else None
+
+
+def _assign(scope: Scope, depth: int) -> Written | None:
+    place = _target(scope)
+    if not place:
+        return None
+    return [f"{place.text} = {expression(scope.with_effects(place.is_stable), place.type, 2)}"], []
+
+
+def _update(scope: Scope, depth: int) -> Written | None:
+    """`place = f(place)`, which may move the old value out."""
+    function = scope.world.dice.choice(scope.functions())
+    place = places.pick(
+        scope, lambda p: p.is_writable and not p.is_window and p.type == function.result
+    )
+    if not place or any(parameter.is_mutable for parameter in function.parameters):
+        return None
+    if function.has_effects and not place.is_stable:
+        return None
+    inner, depth = scope.with_effects(place.is_stable), scope.world.dice.randint(0, 1)
+    arguments = [expression(inner, parameter.type, depth) for parameter in function.parameters]
+    if function.parameters[0].type == place.type:
+        arguments[0] = place.text
+    return [f"{place.text} = {function.name}({', '.join(arguments)})"], []
+
+
+def _method(scope: Scope, depth: int) -> Written | None:
+    world = scope.world
+    place = _target(scope, Kind.ARRAY, Kind.MAP, Kind.STRING, Kind.INT, Kind.TRAIT)
+    if not place:
+        return None
+    text, kind = place.text, place.type.kind
+    if kind is Kind.TRAIT:
+        return [f"{text}.change({expression(scope, place.type.parts[0], 1)})"], []
+    item = expression(scope, place.type.parts[-1] if place.type.parts else place.type, 1)
+    if kind is Kind.INT:
+        choices = [f"{text} ^= {item}"]
+    elif kind is Kind.STRING:
+        choices = [f"if {text}.len() < 24 {{ {text}.push_str({item}) }}", f"_ = {text}.pop()"]
+    elif kind is Kind.MAP:
+        key = places.key(place.type, world)
+        choices = [f"_ = {text}.insert({key}, {item})", f"_ = {text}.remove({key})"]
+    else:
+        grows = world.dice.choice([f"push({item})", f"insert(0, {item})", f"extend({text})"])
+        shrinks = world.dice.choice(["pop()", "remove(0)", "swap_remove(0)", "truncate(1)"])
+        part = places.slice_of(place, world).text
+        choices = [
+            f"if {text}.len() < 6 {{ {text}.{grows} }}",
+            f"if {text}.len() > 1 {{ _ = {text}.{shrinks} }}",
+            f"{text}[{places.index(place, world)}] = {item}",
+            f"{part}.{world.dice.choice(['reverse()', f'fill({item})'])}",
+        ]
+    return [world.dice.choice(choices)], []
+
+
+def _swap(scope: Scope, depth: int) -> Written | None:
+    first = _target(scope)
+    if not first:
+        return None
+    second = lend(places.while_lent(scope, first), Variable("", first.type), True)
+    if not second:
+        return None
+    exchange = f"({first.text}, {second.text}) = ({second.text}, {first.text})"
+    return [scope.world.dice.choice([f"swap(&{first.text}, &{second.text})", exchange])], []
+
+
+def _call(scope: Scope, depth: int) -> Written | None:
+    function = scope.world.dice.choice(scope.functions())
+    text = call(scope.with_effects(True), function, 1)
+    return declare(scope, function.result, text) if text else None
+
+
+def _fork(scope: Scope, depth: int) -> Written | None:
+    world = scope.world
+    inner = scope.portable()
+    function = world.dice.choice(world.functions)
+    lent = [parameter for parameter in function.parameters if parameter.is_mutable]
+    if not function.is_pure or len(lent) > 1:
+        return None
+    place = lend(inner, replace(lent[0], is_window=False), False) if lent else None
+    if lent and not place:
+        return None
+    inner = places.while_lent(inner, place) if place else inner
+
+    def branch(lent_text: str) -> str:
+        arguments = [
+            f"&{lent_text}" if parameter.is_mutable else expression(inner, parameter.type, 1)
+            for parameter in function.parameters
+        ]
+        return f"{function.name}({', '.join(arguments)})"
+
+    results = [Variable(world.fresh("v"), function.result) for _ in range(2)]
+    head = f"let ({results[0].name}, {results[1].name}) = fork"
+    if place and lent[0].is_window and "default" not in place.text:
+        halves = f"{branch(f'{place.text}[..1]')}, {branch(f'{place.text}[1..]')}"
+        shown = [line for result in results if scope.is_case for line in show(result)]
+        return braced(f"if {place.text}.len() > 1", [f"{head}({halves})", *shown]), []
+    other = expression(inner, function.result, 2)
+    return [f"{head}({branch(place.text if place else '')}, {other})"], results
+
+
+def _send(scope: Scope, depth: int) -> Written | None:
+    if not scope.is_case:
+        return None
+    behaviour = scope.world.dice.choice(scope.world.behaviours)
+    shared, given = (expression(scope, parameter.type, 1) for parameter in behaviour.parameters)
+    parcel = scope.world.fresh("parcel")
+    promise = Type(Kind.PROMISE, f"Promise[{behaviour.result.name}]", (behaviour.result,))
+    lines, variables = declare(
+        scope, promise, f"keeper.{behaviour.name}({shared}, consume {parcel})"
+    )
+    return [f"let {parcel} = {given}", *lines], variables
+
+
+def _print(scope: Scope, depth: int) -> Written | None:
+    if not scope.is_case or not scope.variables:
+        return None
+    return show(scope.world.dice.choice(scope.variables)), []
+
+
+def _leave(scope: Scope, depth: int) -> Written | None:
+    ways = ["break", "continue"] if scope.in_loop else []
+    if scope.result:
+        ways.append(f"return {expression(scope, scope.result, 1)}")
+    return ([f"if {condition(scope)} {{ {scope.world.dice.choice(ways)} }}"], []) if ways else None
+
+
+def _defer(scope: Scope, depth: int) -> Written | None:
+    written = _assign(scope.only(lambda variable: variable.type.kind is not Kind.PROMISE), depth)
+    return ([f"defer {written[0][0]}"], []) if written else None
+
+
+def _if(scope: Scope, depth: int) -> Written | None:
+    lines = braced(f"if {condition(scope)}", _body(scope, depth))
+    return lines + (braced("else", _body(scope, depth)) if scope.world.chance(0.5) else []), []
+
+
+def _for(scope: Scope, depth: int) -> Written | None:
+    world = scope.world
+    scope = replace(scope, in_loop=True)
+    array = places.pick(scope, lambda place: place.type.kind is Kind.ARRAY)
+    if not array or world.chance(0.3):
+        item, items = Variable(world.fresh("i"), INT), "0..3"
+    elif array.is_writable and world.chance(0.5):
+        item, items = Variable(world.fresh("x"), array.type.parts[0], True), f"&{array.text}"
+        scope = places.while_lent(scope, array)
+    else:
+        item, items = Variable(world.fresh("x"), array.type.parts[0]), array.text
+    return braced(f"for {item.name} in {items}", _body(scope.plus(item), depth)), []
+
+
+def _descend(scope: Scope, depth: int) -> Written | None:
+    """A cursor goes down a tree, which the body may meanwhile change."""
+    tree = places.pick(scope, lambda place: place.type.is_recursive)
+    if not tree:
+        return None
+    cursor = scope.world.fresh("cursor")
+    text, inner = pattern(replace(scope, in_loop=True), tree.type.variants[-1])
+    child = next(bound for bound in reversed(inner.variables) if bound.type == tree.type)
+    body = [f"{cursor} = {child.name}", *_body(inner, depth)]
+    return [f"var {cursor} = {tree.text}", *braced(f"while let {text} = {cursor}", body)], []
+
+
+def _split(scope: Scope, depth: int) -> Written | None:
+    array = places.pick(scope, lambda place: place.type.kind is Kind.ARRAY)
+    if not array:
+        return None
+    first = Variable(scope.world.fresh("p"), array.type.parts[0])
+    rest = Variable(scope.world.fresh("p"), array.type)
+    longer = f"[{first.name}, ..{rest.name}] if {rest.name}.len() > 0 =>"
+    arms = braced(longer, _body(scope.plus(first, rest), depth)) + ["_ => {}"]
+    return braced(f"match {array.text}", arms), []
+
+
+def _match(scope: Scope, depth: int) -> Written | None:
+    subject = places.pick(scope, lambda place: bool(place.type.variants))
+    if not subject:
+        return None
+    is_lent = subject.is_writable and scope.world.chance(0.5)
+    outer = places.while_lent(scope, subject) if is_lent else scope
+    arms = []
+    for variant in subject.type.variants:
+        text, inner = pattern(outer, variant, is_lent)
+        arms += braced(f"{text} =>", _body(inner, depth))
+    return braced(f"match {'&' if is_lent else ''}{subject.text}", arms), []
+
+
+_SIMPLE: dict[Form, int] = {
+    _let: 4,
+    _alias: 4,
+    _alias_and_write: 6,
+    _saturate: 1,
+    _assign: 5,
+    _update: 5,
+    _method: 9,
+    _swap: 2,
+    _call: 9,
+    _fork: 2,
+    _send: 2,
+    _print: 2,
+    _leave: 1,
+    _defer: 1,
+}
+_COMPOUND: dict[Form, int] = {_if: 2, _for: 4, _match: 3, _descend: 2, _split: 1}
