@@ -89,11 +89,15 @@ def _alias_and_write(scope: Scope, depth: int) -> Written | None:
     lines, aliases = declare(scope, place.type, place.text)
     root = place.root
     takers = [f for f in scope.functions() if any(p.type == root.type for p in f.parameters)]
-    if takers and scope.world.chance(0.6):
+    write = write_to(scope, root)
+    if takers and scope.world.chance(0.7):
         unrivalled = scope.only(lambda v: v == root or v.type != root.type)
         if text := call(unrivalled, scope.world.dice.choice(takers), 0):
-            return [*lines, f"_ = {text}"], aliases
-    return lines + write_to(scope, root), aliases
+            write = [f"_ = {text}"]
+    # An alias that ends at once may stay a borrow, where a longer life would make it an owner.
+    if scope.is_case and scope.world.chance(0.6):
+        return lines + write + show(aliases[0]), []
+    return lines + write, aliases
 
 
 def _saturate(scope: Scope, depth: int) -> Written | None:
@@ -290,7 +294,7 @@ def _match(scope: Scope, depth: int) -> Written | None:
 _SIMPLE: dict[Form, int] = {
     _let: 4,
     _alias: 4,
-    _alias_and_write: 6,
+    _alias_and_write: 9,
     _saturate: 1,
     _assign: 5,
     _update: 5,
