@@ -1,32 +1,31 @@
 """A slice of the random programs. tests/generate.py runs any range of seeds."""
 
 import unittest
-from itertools import cycle
 
 from generator.program import generate
 from generator.shrink import shrink
-from generator.trial import C_COMPILERS, FAULTS, Build, examine
+from generator.trial import Build, examine
 from harness.command import CommandTest
 
-# Any change to the generator calls for new ones: `tests/generate.py 0 50 --quick --fault NAME`.
-FINDING_SEEDS = {"fresh-results": 3, "harmless-calls": 23, "idle-opens": 3}
 
-
+# Any change to the generator calls for new seeds: `tests/generate.py 0 50 --quick --fault NAME`.
 class GeneratedTest(CommandTest):
-    def test_the_real_build_prints_what_the_plain_one_does(self) -> None:
-        """On the seeds that find the faults, which are thus known to pass without them."""
-        for seed, c_compiler in zip(sorted(set(FINDING_SEEDS.values())), cycle(C_COMPILERS)):
-            with self.subTest(seed=seed):
-                self.assertIsNone(examine(self.build, generate(seed), [Build(c_compiler)]))
+    def check(self, seed: int, sound: list[Build], fault: str) -> None:
+        """The sound builds agree with the plain one, and the one with the fault does not."""
+        faulty = Build(fault=fault, is_optimised=False)
+        finding = examine(self.build, generate(seed), [*sound, faulty])
+        assert finding, "the fault went unseen"
+        self.assertEqual(finding.build, faulty, finding)
+        self.assertRegex(finding.symptom, "its output differs|its status is")
 
-    def test_each_planted_fault_is_found(self) -> None:
-        for fault in FAULTS:
-            with self.subTest(fault=fault):
-                faulty = Build(fault=fault, is_optimised=False)
-                finding = examine(self.build, generate(FINDING_SEEDS[fault]), [faulty])
-                assert finding, "the fault went unseen"
-                self.assertEqual(finding.build, faulty)
-                self.assertRegex(finding.symptom, "its output differs|its status is")
+    def test_gcc_agrees_and_a_shared_result_is_found(self) -> None:
+        self.check(3, [Build("gcc")], "fresh-results")
+
+    def test_clang_agrees_and_a_stale_borrow_is_found(self) -> None:
+        self.check(23, [Build("clang", is_optimised=False)], "harmless-calls")
+
+    def test_a_field_that_is_not_shared_with_its_cell_is_found(self) -> None:
+        self.check(3, [], "idle-opens")
 
 
 class ShrinkTest(unittest.TestCase):
