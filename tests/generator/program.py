@@ -107,7 +107,7 @@ def generate(seed: int) -> str:
     world = World(random.Random(seed))
     lines = PRELUDE + declare_types(world)
     for constant in world.dice.sample(world.data[1:], 2):
-        name = world.constants.setdefault(constant, world.fresh("FIXED"))
+        name = world.constants[constant] = world.fresh("FIXED")
         lines.append(f"const {name}: {constant.name} = {literal(constant, world, depth=2)}")
     for tree in world.data:
         for _ in range(2 if tree.is_recursive else 0):
