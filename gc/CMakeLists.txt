@@ -33,11 +33,8 @@ target_include_directories(wgc_pic PUBLIC include)
 target_link_libraries(wgc_pic PUBLIC Threads::Threads)
 
 add_subdirectory(package)
-foreach(folder compat examples)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(compat)
+add_subdirectory(examples)
 
 if(WGC_TESTS)
   add_subdirectory(tests)
