@@ -1,0 +1,1 @@
+../actors/go/arguments.go
