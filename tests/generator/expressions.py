@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from generator import places
-from generator.declarations import MAX_CELLS
+from generator.companions import digest
 from generator.model import INT, Function, Kind, Scope, Type, Variable, Variant
 from generator.places import Place
 
@@ -23,15 +23,17 @@ def expression(scope: Scope, wanted: Type, depth: int) -> str:
         if text := form(scope, wanted, depth - 1):
             return text
     constant = scope.world.constants.get(wanted) if scope.world.chance(0.5) else None
-    return constant or places.literal(wanted, scope.world, depth=2)
+    return constant or places.literal(wanted, scope.world)
 
 
 def condition(scope: Scope) -> str:
     world = scope.world
-    if world.chance(0.2):
+    if world.chance(0.05):
         compared = world.dice.choice(world.data)
         return f"{expression(scope, compared, 0)} != {expression(scope, compared, 0)}"
-    return f"({expression(scope, INT, 1)}) % {world.dice.randint(2, 3)} == 0"
+    seen = places.pick(scope, lambda place: place.type.is_data)
+    number = digest(seen.type, seen.text) if seen else expression(scope, INT, 1)
+    return f"({number}) & {world.dice.randint(1, 3)} == 0"
 
 
 def pattern(scope: Scope, variant: Variant, is_lent: bool = False) -> tuple[str, Scope]:
@@ -87,20 +89,19 @@ def _construct(scope: Scope, wanted: Type, depth: int) -> str | None:
     if wanted.kind is Kind.INT:
         operator = world.dice.choice(["+%", "-%", "*%", "^"])
         return f"({expression(scope, INT, depth)} {operator} {expression(scope, INT, depth)})"
-    if wanted.kind is Kind.BYTE:
-        return f"U8.wrap({expression(scope, INT, depth)})"
+    if wanted.kind is Kind.SIZED:
+        return f"{wanted.name}.wrap({expression(scope, INT, depth)})"
+    if wanted.kind is Kind.FLOAT:
+        first, second = expression(scope, wanted, depth), expression(scope, wanted, depth)
+        return f"({first} {world.dice.choice('+-*/')} {second})"
     if wanted.kind is Kind.STRING:
-        return f'"t${{{expression(scope, INT, 0)}}}"'
+        return f'"t${{{expression(scope, INT, 0)}}}"' if world.chance(0.3) else None
 
     def part_of(part: Type) -> str:
-        if part != wanted:
-            return expression(scope, part, depth)
-        name = world.fresh("t")
-        is_small = f"size_{part.name.lower()}({name}) < {MAX_CELLS}"
-        choice = f"if {is_small} {{ {name} }} else {{ {places.literal(part, world)} }}"
-        return f"({{ let {name} = {expression(scope, part, depth)}; {choice} }})"
+        text = expression(scope, part, depth)
+        return f"clip_{part.label}({text})" if part == wanted else text
 
-    return places.construct(wanted, world, part_of, is_leaf=False)
+    return places.construct(wanted, world, part_of)
 
 
 def _call(scope: Scope, wanted: Type, depth: int) -> str | None:
@@ -165,10 +166,10 @@ def _library(scope: Scope, wanted: Type, depth: int) -> str | None:
         return None
     first = expression(scope, wanted, depth)
     if wanted.kind is Kind.STRING:
-        return f"clip_text({first} + {expression(scope, wanted, depth)})"
+        return f"clip_string({first} + {expression(scope, wanted, depth)})"
     if world.chance(0.4):
         return f"clip({first} + {expression(scope, wanted, depth)})"
-    if world.chance(0.3):
+    if world.chance(0.6):
         return f"Array.filled(3, {expression(scope, wanted.parts[0], depth)})"
     item = Variable(world.fresh("x"), wanted.parts[0])
     mapper = f"|{item.name}| {expression(scope.portable().plus(item), item.type, depth)}"
@@ -178,12 +179,12 @@ def _library(scope: Scope, wanted: Type, depth: int) -> str | None:
 
 _FORMS: dict[Form, int] = {
     _read: 6,
-    _construct: 5,
+    _construct: 4,
     _call: 6,
     _finish: 4,
     _choose: 1,
     _match: 2,
-    _hide: 1,
+    _hide: 2,
     _change: 4,
-    _library: 3,
+    _library: 1,
 }

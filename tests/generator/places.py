@@ -1,8 +1,12 @@
-"""The parts of variables that can be read, assigned or lent, and literals to put in them."""
+"""The parts of variables that can be read, assigned or lent, and literals to put in them.
+
+No array here is ever empty, so an index can always be brought into range.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
+from generator.companions import make
 from generator.model import Kind, Scope, Type, Variable, World
 
 MAX_STEPS = 3
@@ -34,18 +38,15 @@ class Place:
         return replace(self.step(f"[{bounds}]", self.type), is_window=True)
 
 
-def construct(made: Type, world: World, part_of: Callable[[Type], str], is_leaf: bool) -> str:
+def construct(made: Type, world: World, part_of: Callable[[Type], str]) -> str:
     """A value of a type that is neither a number nor text, from parts that `part_of` writes."""
     if made.kind is Kind.ARRAY:
-        length = world.dice.randint(1, 2 if is_leaf else 4)
+        length = world.dice.randint(1, 2)
         return f"[{', '.join(part_of(made.parts[0]) for _ in range(length))}]"
     if made.kind is Kind.MAP:
-        if is_leaf:
-            return f"{made.name}()"
         return f"Map.from([({key(made, world)}, {part_of(made.parts[1])})])"
     if made.variants:
-        ends = is_leaf and made.is_recursive
-        variant = made.variants[0] if ends else world.dice.choice(made.variants + made.variants[1:])
+        variant = world.dice.choice(made.variants + [v for v in made.variants if v.fields])
         if variant.name == "None":
             return f"nothing[{made.parts[0].name}]()"
         return variant.of([part_of(part) for part in variant.fields])
@@ -53,23 +54,15 @@ def construct(made: Type, world: World, part_of: Callable[[Type], str], is_leaf:
     return f"{name}({', '.join(part_of(part) for part in made.parts)})"
 
 
-def literal(wanted: Type, world: World, depth: int = 0) -> str:
-    number = world.dice.randrange(100)
-    if wanted.kind is Kind.INT:
-        return str(number)
-    if wanted.kind is Kind.BYTE:
-        return f"U8({number})"
-    if wanted.kind is Kind.STRING:
+def literal(wanted: Type, world: World) -> str:
+    number = world.dice.randrange(60)
+    if wanted.kind is Kind.STRING and world.chance(0.5):
         return f'"s{number}"'
     if wanted.kind is Kind.CLOSURE:
         return f"|_: Int| {literal(wanted.parts[0], world)}"
     if wanted.kind is Kind.TRAIT:
-        return literal(world.dice.choice(wanted.parts[1:]), world, depth)
-
-    def part_of(part: Type) -> str:
-        return literal(part, world, depth - 1 if part == wanted else 0)
-
-    return construct(wanted, world, part_of, is_leaf=depth <= 0)
+        return literal(world.dice.choice(wanted.parts[1:]), world)
+    return make(wanted, str(number))
 
 
 def key(table: Type, world: World) -> str:
@@ -78,7 +71,7 @@ def key(table: Type, world: World) -> str:
 
 
 def index(array: Place, world: World) -> str:
-    return "0" if world.chance(0.5) else f"{world.dice.randint(1, 7)} % {array.text}.len()"
+    return "0" if world.chance(0.65) else f"{world.dice.randint(1, 7)} % {array.text}.len()"
 
 
 def slice_of(array: Place, world: World) -> Place:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 
+from generator.model import KEPT
+
 Test = Callable[[str], bool]
 
-_DECLARATION = re.compile(r"\s*(?:@\w+ )?(?:let|var|const|fn|be|struct|enum|class) (\w+)")
+_DECLARATION = re.compile(r"\s*(?:@\w+ )?(?:let|var|const|fn|be|struct|enum|class|actor) (\w+)")
 
 
 def _end_of(lines: list[str], start: int) -> int:
@@ -22,6 +24,8 @@ def _text(lines: list[str]) -> str:
 
 def _is_needed(lines: list[str], start: int, end: int) -> bool:
     """Whether the rest names what these lines declare, which saves asking the compiler."""
+    if lines[start].endswith(KEPT):
+        return True
     declared = _DECLARATION.match(lines[start])
     if not declared:
         return False

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from generator import places
-from generator.declarations import closure_of
+from generator.companions import digest
 from generator.expressions import call, condition, expression, lend, pattern
-from generator.model import INT, Kind, Scope, Type, Variable, braced
+from generator.model import INT, Kind, Scope, Type, Variable, braced, closure_of
 from generator.places import Place
 
 # The lines, and the variables that they declare. A form gives None if the scope lacks its needs.
@@ -28,18 +28,16 @@ def statements(scope: Scope, count: int, depth: int) -> tuple[list[str], Scope]:
 
 def show(variable: Variable) -> list[str]:
     name, kind = variable.name, variable.type.kind
-    if kind is Kind.CLASS:
-        fields = (Variable(f"{name}.f{i}", part) for i, part in enumerate(variable.type.parts))
-        return [line for field in fields for line in show(field)]
     uses = {Kind.CLOSURE: f"{name}(1)", Kind.TRAIT: f"{name}.look()", Kind.PROMISE: f"await {name}"}
-    return [f"print({uses.get(kind, name)})"]
+    seen = variable.type.parts[0] if kind in uses else variable.type
+    return [f"show({digest(seen, uses.get(kind, name))})"]
 
 
 def block(scope: Scope, count: int, depth: int) -> list[str]:
     """Some variables are left unprinted, since only a value that dies can be changed in place."""
     lines, inner = statements(scope, count, depth)
     for variable in inner.variables[len(scope.variables):]:
-        if scope.is_case and scope.world.chance(0.7):
+        if scope.may_print and scope.world.chance(0.7):
             lines += show(variable)
     return lines
 
@@ -52,7 +50,7 @@ def declare(scope: Scope, declared: Type, value: str) -> Written:
 
 
 def _body(scope: Scope, depth: int) -> list[str]:
-    return block(scope, scope.world.dice.randint(1, 3), depth)
+    return block(scope, scope.world.dice.choice([1, 1, 2]), depth)
 
 
 def _target(scope: Scope, *kinds: Kind) -> Place | None:
@@ -67,11 +65,11 @@ def _let(scope: Scope, depth: int) -> Written | None:
     declared = world.dice.choice(world.data[1:] + world.classes + world.traits)
     if declared.is_data and world.chance(0.15):
         declared = closure_of(declared)
-    return declare(scope, declared, expression(scope.with_effects(True), declared, 2))
+    return declare(scope, declared, expression(scope.with_effects(True), declared, 1))
 
 
 def _alias(scope: Scope, depth: int) -> Written | None:
-    place = places.pick(scope, lambda p: p.type.kind not in (Kind.INT, Kind.BYTE))
+    place = places.pick(scope, lambda p: not p.type.is_number)
     return declare(scope, place.type, place.text) if place else None
 
 
@@ -82,39 +80,71 @@ def write_to(scope: Scope, root: Variable) -> list[str]:
     return written[0] if written else []
 
 
-def _alias_and_write(scope: Scope, depth: int) -> Written | None:
-    place = places.pick(scope, lambda p: p.is_writable and p.type.kind not in (Kind.INT, Kind.BYTE))
-    if not place:
-        return None
-    lines, aliases = declare(scope, place.type, place.text)
-    root = place.root
+def _passed_on(scope: Scope, place: Place) -> str:
+    """An expression that is likely to share what it holds with the place."""
+    world = scope.world
+    passers = [
+        function
+        for function in scope.functions()
+        if function.result == function.parameters[0].type == place.type
+        and not any(parameter.is_mutable for parameter in function.parameters)
+    ]
+    if passers and world.chance(0.3):
+        function = world.dice.choice(passers)
+        others = [expression(scope, parameter.type, 0) for parameter in function.parameters[1:]]
+        return f"{function.name}({', '.join([place.text, *others])})"
+    if not place.type.is_data or world.chance(0.6):
+        return place.text
+    choice = f"if {condition(scope)} {{ {place.text} }} else {{ {places.literal(place.type, world)} }}"
+    hidden = f"hide({place.text})"
+    return world.dice.choice([hidden, hidden, choice, f"[{place.text}][0]", f"hide((1, {place.text})).1"])
+
+
+def _write_through(scope: Scope, root: Variable) -> list[str]:
     takers = [f for f in scope.functions() if any(p.type == root.type for p in f.parameters)]
-    write = write_to(scope, root)
+    takers = [function for function in takers if function.has_effects]
     if takers and scope.world.chance(0.7):
         unrivalled = scope.only(lambda v: v == root or v.type != root.type)
         if text := call(unrivalled, scope.world.dice.choice(takers), 0):
-            write = [f"_ = {text}"]
+            return [f"_ = {text}"]
+    return write_to(scope, root)
+
+
+def alias_and_write(scope: Scope, depth: int) -> Written | None:
+    """Writes to one of two owners, and looks at the other."""
+    world = scope.world
+    place = places.pick(scope, lambda p: p.type.is_data and not p.type.is_number)
+    if not place:
+        return None
+    value = _passed_on(scope, place)
+    lines, (alias,) = declare(scope, place.type, value)
+    if not place.is_writable or world.chance(0.15 if value == place.text else 0.7):
+        lines += _write_through(scope.plus(alias), alias)
+        return lines + (show(place.root) if scope.may_print else []), [alias]
+    lines += _write_through(scope, place.root)
     # An alias that ends at once may stay a borrow, where a longer life would make it an owner.
-    if scope.is_case and scope.world.chance(0.6):
-        return lines + write + show(aliases[0]), []
-    return lines + write, aliases
+    if scope.may_print and world.chance(0.6):
+        return lines + show(alias), []
+    return lines, [alias]
 
 
 def _saturate(scope: Scope, depth: int) -> Written | None:
     """Makes more owners than a buffer's count can hold."""
     place = places.pick(scope, lambda place: place.type.kind in (Kind.ARRAY, Kind.STRING))
-    return ([f"_ = hide(Array.filled(300, {place.text}))"], []) if place else None
+    return ([f"saturate({place.text})"], []) if place else None
 
 
 def _assign(scope: Scope, depth: int) -> Written | None:
     place = _target(scope)
     if not place:
         return None
-    return [f"{place.text} = {expression(scope.with_effects(place.is_stable), place.type, 2)}"], []
+    return [f"{place.text} = {expression(scope.with_effects(place.is_stable), place.type, 1)}"], []
 
 
 def _update(scope: Scope, depth: int) -> Written | None:
     """`place = f(place)`, which may move the old value out."""
+    if not scope.functions():
+        return None
     function = scope.world.dice.choice(scope.functions())
     place = places.pick(
         scope, lambda p: p.is_writable and not p.is_window and p.type == function.result
@@ -170,7 +200,9 @@ def _swap(scope: Scope, depth: int) -> Written | None:
     return [scope.world.dice.choice([f"swap(&{first.text}, &{second.text})", exchange])], []
 
 
-def _call(scope: Scope, depth: int) -> Written | None:
+def call_any(scope: Scope, depth: int) -> Written | None:
+    if not scope.functions():
+        return None
     function = scope.world.dice.choice(scope.functions())
     text = call(scope.with_effects(True), function, 1)
     return declare(scope, function.result, text) if text else None
@@ -178,6 +210,8 @@ def _call(scope: Scope, depth: int) -> Written | None:
 
 def _fork(scope: Scope, depth: int) -> Written | None:
     world = scope.world
+    if not world.functions:
+        return None
     inner = scope.portable()
     function = world.dice.choice(world.functions)
     lent = [parameter for parameter in function.parameters if parameter.is_mutable]
@@ -199,27 +233,39 @@ def _fork(scope: Scope, depth: int) -> Written | None:
     head = f"let ({results[0].name}, {results[1].name}) = fork"
     if place and lent[0].is_window and "default" not in place.text:
         halves = f"{branch(f'{place.text}[..1]')}, {branch(f'{place.text}[1..]')}"
-        shown = [line for result in results if scope.is_case for line in show(result)]
+        shown = [line for result in results if scope.may_print for line in show(result)]
         return braced(f"if {place.text}.len() > 1", [f"{head}({halves})", *shown]), []
-    other = expression(inner, function.result, 2)
+    other = expression(inner, function.result, 1)
     return [f"{head}({branch(place.text if place else '')}, {other})"], results
 
 
-def _send(scope: Scope, depth: int) -> Written | None:
-    if not scope.is_case:
+def _link(scope: Scope, depth: int) -> Written | None:
+    """Joins objects into chains and cycles, or follows one."""
+    place = places.pick(scope, lambda p: p.type.kind is Kind.CLASS)
+    if not place:
+        return None
+    if scope.world.chance(0.3):
+        return declare(scope, place.type, f"{place.text}.next.unwrap_or({place.text})")
+    return [f"{place.text}.next = Some({expression(scope, place.type, 1)})"], []
+
+
+def send(scope: Scope, depth: int) -> Written | None:
+    if not scope.may_print or not scope.world.behaviours:
         return None
     behaviour = scope.world.dice.choice(scope.world.behaviours)
-    shared, given = (expression(scope, parameter.type, 1) for parameter in behaviour.parameters)
+    shared, given = (expression(scope, parameter.type, 0) for parameter in behaviour.parameters)
     parcel = scope.world.fresh("parcel")
-    promise = Type(Kind.PROMISE, f"Promise[{behaviour.result.name}]", (behaviour.result,))
-    lines, variables = declare(
-        scope, promise, f"keeper.{behaviour.name}({shared}, consume {parcel})"
-    )
+    reply = Type(Kind.PROMISE, f"Promise[{behaviour.result.name}]", (behaviour.result,))
+    message = f"{behaviour.name}({shared}, consume {parcel})"
+    # A relayed message could otherwise be overtaken by the next direct one.
+    if behaviour.name.startswith("relay."):
+        reply, message = behaviour.result, f"await {message}"
+    lines, variables = declare(scope, reply, message)
     return [f"let {parcel} = {given}", *lines], variables
 
 
 def _print(scope: Scope, depth: int) -> Written | None:
-    if not scope.is_case or not scope.variables:
+    if not scope.may_print or not scope.variables:
         return None
     return show(scope.world.dice.choice(scope.variables)), []
 
@@ -261,7 +307,7 @@ def _descend(scope: Scope, depth: int) -> Written | None:
     if not tree:
         return None
     cursor = scope.world.fresh("cursor")
-    text, inner = pattern(replace(scope, in_loop=True), tree.type.variants[-1])
+    text, inner = pattern(replace(scope, in_loop=True), scope.world.dice.choice(tree.type.branches))
     child = next(bound for bound in reversed(inner.variables) if bound.type == tree.type)
     body = [f"{cursor} = {child.name}", *_body(inner, depth)]
     return [f"var {cursor} = {tree.text}", *braced(f"while let {text} = {cursor}", body)], []
@@ -293,16 +339,17 @@ def _match(scope: Scope, depth: int) -> Written | None:
 
 _SIMPLE: dict[Form, int] = {
     _let: 4,
-    _alias: 4,
-    _alias_and_write: 9,
+    _alias: 3,
+    alias_and_write: 12,
     _saturate: 1,
     _assign: 5,
     _update: 5,
     _method: 9,
     _swap: 2,
-    _call: 9,
-    _fork: 2,
-    _send: 2,
+    call_any: 7,
+    _fork: 1,
+    _link: 4,
+    send: 4,
     _print: 2,
     _leave: 1,
     _defer: 1,

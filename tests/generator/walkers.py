@@ -5,10 +5,16 @@ A walker calls itself or its partner only on a part of its tree, and on each par
 
 from dataclasses import dataclass
 
-from generator.declarations import MAX_CELLS
+from generator.companions import MAX_CELLS
 from generator.expressions import condition, expression
-from generator.model import Function, Scope, Type, Variable, Variant, World, braced
-from generator.places import literal
+from generator.model import INT, Function, Scope, Type, Variable, Variant, World, braced
+
+
+@dataclass(frozen=True)
+class Habits:
+    duplicates: bool = True  # a part, so that a result may be exponentially larger
+    forks: float = 0.15  # the chance, where there are two parts
+    effect: str | None = None  # a function that prints or panics, which some numbers go through
 
 
 @dataclass
@@ -17,6 +23,7 @@ class _Arm:
     tree: Type
     walkers: list[str]
     extra: Variable
+    habits: Habits
     children: list[str]
     has_rest: bool = True
 
@@ -38,26 +45,35 @@ class _Arm:
     def _child(self) -> str:
         return self.children.pop(self.scope.world.dice.randrange(len(self.children)))
 
+    def _leaf(self) -> str:
+        variant = self.scope.world.dice.choice(self.tree.leaves)
+        return variant.of([self._field(part, 0) for part in variant.fields])
+
     def _piece(self) -> str:
         world = self.scope.world
+        duplicates = self.habits.duplicates and world.chance(0.2)
         if self.children:
-            return world.dice.choice(self.children) if world.chance(0.2) else self._child()
+            return world.dice.choice(self.children) if duplicates else self._child()
         if self.has_rest:
             self.has_rest = False
             return "rest"
-        return "tree" if world.chance(0.15) else literal(self.tree, world)
+        return "tree" if duplicates else self._leaf()
 
     def _field(self, wanted: Type, depth: int) -> str:
         if wanted == self.tree:
             return self.result(depth - 1)
-        return expression(self.scope, wanted, int(self.scope.world.chance(0.3)))
+        world = self.scope.world
+        text = expression(self.scope, wanted, int(world.chance(0.5 if wanted.is_number else 0.1)))
+        if wanted == INT and self.habits.effect and world.chance(0.4):
+            return f"{self.habits.effect}({text})"
+        return text
 
     def _forked(self) -> str:
         world = self.scope.world
         halves = [world.fresh("half") for _ in range(2)]
-        branches = ", ".join(self._walk(self._child(), literal(self.tree, world)) for _ in halves)
-        variant = world.dice.choice(self.tree.variants[1:])
-        unused = [*halves]
+        branches = ", ".join(self._walk(self._child(), self._leaf()) for _ in halves)
+        variant = world.dice.choice(self.tree.branches)
+        unused = halves[::world.dice.choice([1, -1])]
         items = [unused.pop() if f == self.tree else self._field(f, 0) for f in variant.fields]
         return f"({{ let ({', '.join(halves)}) = fork({branches}); {variant.of(items)} }})"
 
@@ -67,48 +83,50 @@ class _Arm:
 
     def result(self, depth: int) -> str:
         world = self.scope.world
-        if len(self.children) > 1 and not self.extra.is_mutable and world.chance(0.15):
+        if len(self.children) > 1 and not self.extra.is_mutable and world.chance(self.habits.forks):
             return self._forked()
         if depth > 0 and world.chance(0.7 if depth == 2 else 0.25):
-            variant = world.dice.choice(self.tree.variants[1:])
+            variant = world.dice.choice(self.tree.branches)
             return variant.of([self._field(part, depth) for part in variant.fields])
-        if not self.children or world.chance(0.25):
+        if not self.children or world.chance(0.15):
             return self._piece()
         return self._walk(self._child(), self.result(depth - 1))
 
 
-def _arms(world: World, tree: Type, walkers: list[str], extra: Variable) -> list[str]:
+def _arms(world: World, tree: Type, walkers: list[str], extra: Variable, habits: Habits) -> list[str]:
     """Nested and guarded arms come first, and then a plain one for each variant."""
-    special = world.dice.choices(tree.variants[1:], k=world.dice.randint(0, 2))
+    special = world.dice.choices(tree.branches, k=world.dice.choice([0, 0, 1, 1, 2]))
     lines = []
     for position, variant in enumerate(special + tree.variants):
         is_special = position < len(special)
-        arm = _Arm(Scope(world, (extra,), tree), tree, walkers, extra, children=[])
+        arm = _Arm(Scope(world, (extra,), tree), tree, walkers, extra, habits, children=[])
         head = arm.pattern(variant, world.dice.randint(0, 2) if is_special else 0)
         if is_special:
             head += f" if {condition(arm.scope)}"
         body = []
         if extra.is_mutable and world.chance(0.5):
             body.append(f"{extra.name} = {expression(arm.scope, extra.type, 1)}")
-        lines += braced(f"{head} =>", [*body, arm.result(2)])
+        result = arm.result(2 if arm.children else world.dice.randint(0, 1))
+        lines += braced(f"{head} =>", [*body, result]) if body else [f"{head} => {result}"]
     return lines
 
 
-def declare_walkers(world: World, tree: Type) -> list[str]:
-    """One or two walkers, and the function through which the program calls them."""
-    carried = world.dice.choice([other for other in world.data[:3] if other != tree])
+def declare_walkers(world: World, tree: Type, habits: Habits) -> Function:
+    """One or two walkers. Gives the function through which the program calls them."""
+    carried = world.dice.choice([INT, *(other for other in world.data[:3] if other != tree)])
     extra = Variable("extra", carried, is_mutable=world.chance(0.3))
     parameters = (Variable("tree", tree), Variable("rest", tree), extra)
-    walkers = [world.fresh("walk") for _ in range(world.dice.randint(1, 2))]
-    lines = []
+    walkers = [world.unique("walk") for _ in range(world.dice.choice([1, 1, 1, 2]))]
     for name in walkers:
         head = f"fn {Function(name, parameters, tree).signature()}"
-        lines += braced(head, braced("match tree", _arms(world, tree, walkers, extra)))
-    entrance = Function(world.fresh("rebuild"), parameters, tree)
-    world.functions.append(entrance)
-    size = f"size_{tree.name.lower()}"
+        world.declare(braced(head, braced("match tree", _arms(world, tree, walkers, extra, habits))))
+    if not habits.duplicates:
+        return Function(walkers[0], parameters, tree)
+    entrance = Function(world.unique("rebuild"), parameters, tree)
+    size = f"size_{tree.label}"
     body = [
         f"if {size}(tree) + {size}(rest) > {2 * MAX_CELLS} {{ return rest }}",
         f"{walkers[0]}(tree, rest, {'&' if extra.is_mutable else ''}extra)",
     ]
-    return lines + braced(f"fn {entrance.signature()}", body)
+    world.declare(braced(f"{world.inlining()}fn {entrance.signature()}", body))
+    return entrance

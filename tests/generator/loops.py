@@ -1,0 +1,287 @@
+"""Programs of counted loops over arrays, slices and text, whose checks may or may not be needed.
+
+A loop's function is called in many rounds, with lengths, ranges and elements near the edges. Some
+rounds end well, and in others it panics midway.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from generator.arithmetic import Arithmetic, bits_of, constant
+from generator.companions import companions, digest, mix
+from generator.model import (
+    BYTE, FLOATS, INT, KEPT, SIZED, STRING, Kind, Type, World, array_of, braced
+)
+from generator.rounds import declare_case
+
+ROUNDS = 16
+
+
+@dataclass(frozen=True)
+class _Loop:
+    """What a statement can see. The function also has `ys`, `low`, `high`, `step` and `total`."""
+
+    world: World
+    element: Type
+    total: Type
+    xs: str  # the array that is written
+    may_resize: bool
+    has_text: bool  # `ys` is then the bytes of `text`, and `out` is a string to build
+    counters: tuple[str, ...] = ()
+    numbers: tuple[tuple[str, Type], ...] = ()
+    jumps: tuple[str, ...] = ()
+
+    @property
+    def arithmetic(self) -> Arithmetic:
+        return Arithmetic(self.world, self._operand)
+
+    def array(self) -> str:
+        return self.world.dice.choice([self.xs, "ys"])
+
+    def index(self, array: str) -> str:
+        dice = self.world.dice
+        if not self.counters:
+            return dice.choice(["low", f"{array}.len() / 2"])
+        i, j = dice.choice(self.counters), dice.choice(self.counters)
+        if self.world.chance(0.6):
+            return i
+        return dice.choice([
+            f"{i} + 1", f"{i} - 1", f"{array}.len() - 1 - {i}", f"{array}.len() - {i}",
+            f"{i} + step", f"{i} +% step", f"{i} * step", f"{i} - low", f"high - {i}",
+            f"2 * {i} + 1", f"{i} / 2", f"{i} >> 1", f"{i} & 7", f"{i} + {j}", f"{i} - {j}",
+            f"({i} + step) % {array}.len()", f"({i} - 2) % 3", f"min({i} + 1, {array}.len() - 1)",
+            f"Int(U8.wrap({i} - 1))", self.arithmetic.convert(f"ys[{i}]", self.element, INT),
+        ])
+
+    def _operand(self) -> tuple[str, Type]:
+        if self.counters and self.world.chance(0.45):
+            array = self.array()
+            return f"{array}[{self.index(array)}]", self.element
+        counters = [(name, INT) for name in self.counters]
+        return self.world.dice.choice([*self.numbers, *counters, ("total", self.total)])
+
+    def condition(self) -> str:
+        if not self.counters or self.world.chance(0.5):
+            return self.arithmetic.comparison(self.world.dice.choice([self.element, INT]))
+        i, length = self.world.dice.choice(self.counters), f"{self.array()}.len()"
+        return self.world.dice.choice([
+            f"{i} + 1 < {length}", f"{i} < {length}", f"{i} <= {length}", f"{i} > 0", f"{i} >= low",
+            f"{i} >= 0 && {i} < {length}", f"{i} % 3 == 1", f"{i} == step",
+        ])
+
+
+def _assign(loop: _Loop, target: str, assigned: Type) -> list[str]:
+    operators = ["", "", "+", "-", "*"] + ([] if assigned.kind is Kind.FLOAT else ["+", "^"])
+    value = loop.arithmetic.value(assigned, loop.world.dice.randint(0, 2))
+    return [f"{target} {loop.world.dice.choice(operators)}= {value}"]
+
+
+def _store(loop: _Loop) -> list[str]:
+    return _assign(loop, f"{loop.xs}[{loop.index(loop.xs)}]", loop.element)
+
+
+def _accumulate(loop: _Loop) -> list[str]:
+    operator = "+" if loop.total.kind is Kind.FLOAT else loop.world.dice.choice(["+", "+%", "^"])
+    value = loop.arithmetic.value(loop.total, loop.world.dice.randint(1, 2))
+    return [f"total = total {operator} {value}"]
+
+
+def _print(loop: _Loop) -> list[str]:
+    return [f"show({digest(loop.element, loop.arithmetic.value(loop.element, 0))})"]
+
+
+def _guarded(loop: _Loop) -> list[str]:
+    lines = braced(f"if {loop.condition()}", _statement(loop))
+    return lines + (braced("else", _statement(loop)) if loop.world.chance(0.2) else [])
+
+
+def _jump(loop: _Loop) -> list[str]:
+    ways = [*loop.jumps, *loop.jumps, f"return {digest(loop.total, 'total')}"]
+    return [f"if {loop.condition()} {{ {loop.world.dice.choice(ways)} }}"]
+
+
+def _disturb(loop: _Loop) -> list[str]:
+    """Changes what a check that was moved out of the loop would rely on."""
+    xs = loop.xs
+    choices = [f"saved = {xs}", f"saved = {xs}", f"ys = {xs}", "ys = ys[1..]", "step += 1"]
+    choices += [f"{xs}.swap({loop.index(xs)}, {loop.index(xs)})", f"ys = {xs}[..{loop.index(xs)}]"]
+    if loop.may_resize:
+        pushed = f"if {xs}.len() < 20 {{ {xs}.push({constant(loop.world, loop.element)}) }}"
+        choices += [pushed, f"_ = {xs}.pop()", f"{xs} = ys", f"shorten(&{xs})"]
+    return braced(f"if {loop.condition()}", [loop.world.dice.choice(choices)])
+
+
+def _build_text(loop: _Loop) -> list[str]:
+    start = loop.index("ys")
+    byte = loop.arithmetic.value(BYTE, 1)
+    return [loop.world.dice.choice([
+        f"out.push(Char(Int({byte})))",
+        f"out.push(Char(Int({byte}) & 127))",
+        f"out.push_str(text[{start}..{start} + 1])",
+        f"if ys[{start}].is_ascii_digit() {{ out = out + text[..{start}] }}",
+        f"if out.len() > {start} {{ show(Int(out.as_bytes()[{start}])) }}",
+    ])]
+
+
+def _statement(loop: _Loop) -> list[str]:
+    forms: dict[Callable[[_Loop], list[str]], int] = {
+        _store: 7, _accumulate: 5, _print: 2, _guarded: 3, _jump: 1, _disturb: 2,
+        _build_text: 12 if loop.has_text else 0,
+    }
+    return loop.world.dice.choices([*forms], [*forms.values()])[0](loop)
+
+
+def _body(loop: _Loop) -> list[str]:
+    world = loop.world
+    lines = []
+    if world.chance(0.25):
+        name, declared = world.fresh("t"), world.dice.choice([loop.element, loop.total])
+        value = constant(world, declared) if world.chance(0.3) else loop.arithmetic.value(declared, 1)
+        lines.append(f"let {name}: {declared.name} = {value}")
+        loop = replace(loop, numbers=(*loop.numbers, (name, declared), (name, declared)))
+    for _ in range(world.dice.randint(1, 3)):
+        lines += _statement(loop)
+    if len(loop.counters) == 1 and world.chance(0.15):
+        lines += _any_loop(loop)
+    return lines
+
+
+def _counted(loop: _Loop, i: str) -> list[str]:
+    dice, length = loop.world.dice, f"{loop.array()}.len()"
+    ranges = [
+        f"0..{length}", f"0..{length}", f"0..{length}", f"1..{length}", f"0..{length} - 1",
+        f"0..{length} / 2", f"0..={length} - 1", f"0..min({loop.xs}.len(), ys.len())",
+        "low..high", "low..high", "low..=high", "0..8",
+        *(f"max({outer}, 0)..{length}" for outer in loop.counters * 3),
+    ]
+    items = dice.choice(ranges)
+    items = dice.choices([items, f"({items}).rev()", f"({items}).step_by(2)"], [8, 2, 1])[0]
+    inner = replace(loop, counters=(*loop.counters, i), jumps=("break", "continue"))
+    invariant = f" invariant {i} >= 0" if items[0] in "01" and loop.world.chance(0.1) else ""
+    return braced(f"for {i} in {items}{invariant}", _body(inner))
+
+
+def _stepped(loop: _Loop, i: str) -> list[str]:
+    length = f"{loop.array()}.len()"
+    start, test, step = loop.world.dice.choice([
+        ("0", f"{i} < {length}", "+= 1"),
+        ("0", f"{i} + 1 < {length}", "+= 2"),
+        ("0", f"{i} < {length}", "+= 1 + (step & 3)"),
+        ("1", f"{i} < {length}", "*= 2"),
+        ("low", f"{i} < high", "+= 3"),
+        ("low", f"{i} <= high", "+= 1"),
+        ("high", f"{i} > low", "-= 1"),
+        (f"{length} - 1", f"{i} >= 0", "-= 1"),
+        (length, f"{i} > 0", "/= 2"),
+    ])
+    body = _body(replace(loop, counters=(*loop.counters, i), jumps=("break",)))
+    body.insert(loop.world.dice.choice([0, len(body), len(body)]), f"{i} {step}{KEPT}")
+    return [f"var {i} = {start}", *braced(f"while {test}", body)]
+
+
+def _iterated(loop: _Loop, i: str) -> list[str]:
+    item = loop.world.fresh("x")
+    sources = [f"{loop.array()}.iter()", f"{loop.array()}[low..high].iter()"]
+    items = "text.bytes()" if loop.has_text else loop.world.dice.choice(sources)
+    numbers = (*loop.numbers, (item, loop.element), (item, loop.element))
+    inner = replace(loop, counters=(*loop.counters, i), numbers=numbers, jumps=("break", "continue"))
+    return braced(f"for ({i}, {item}) in {items}.enumerate()", _body(inner))
+
+
+def _any_loop(loop: _Loop) -> list[str]:
+    form = loop.world.dice.choices([_counted, _stepped, _iterated], [6, 3, 1])[0]
+    return form(loop, loop.world.fresh("i"))
+
+
+def _sample(number: Type, salt: str, rarity: int) -> str:
+    drawn = f"sample(round, {salt}, {bits_of(number)}, {rarity})"
+    return f"{number.name}({drawn}) / 3.0" if number.kind is Kind.FLOAT else f"{number.name}.wrap({drawn})"
+
+
+def _declare_samples(world: World, element: Type) -> None:
+    """These depend on the type alone, as its companions do."""
+    array = array_of(element)
+    world.declarations += companions(element) + companions(array)
+    made = f"Array.from_fn(sample_length(round, salt), |i| {_sample(element, 'salt + 9 * i', 40)})"
+    head = f"@noinline fn sample_{array.label}(round: Int, salt: Int) -> {array.name}"
+    world.declare(braced(head, [made]))
+
+
+def _declare_function(loop: _Loop, name: str, holder: str) -> None:
+    world, array = loop.world, array_of(loop.element)
+    loops = [line for _ in range(world.dice.choice([1, 1, 2])) for line in _any_loop(loop)]
+    text = "\n".join(loops)
+    lines = [
+        f"var ys = {'text.as_bytes()' if loop.has_text else 'others'}",
+        f"var (step, total) = (first_step, {loop.arithmetic.convert('first_step & 3', INT, loop.total)})",
+    ]
+    results = [digest(loop.total, "total")]
+    for local, value, declared in (("saved", "ys", array), ("out", '""', STRING)):
+        if local in text:
+            lines.append(f"var {local} = {value}")
+            results.append(digest(declared, local))
+    read = "text: String" if loop.has_text else f"others: {array.name}"
+    parameters = f"{holder}, {read}, low: Int, high: Int, first_step: Int, k: {loop.element.name}"
+    head = f"{world.inlining()}fn {name}({parameters}) -> Int"
+    if world.chance(0.08):
+        head += " " + world.dice.choice(["requires low <= high", "ensures result != 0"])
+    world.declare(braced(head, [*lines, *loops, mix(results)]))
+
+
+def _declare_splitter(world: World, element: Type, leaf: str, rest: str) -> str:
+    """Halves a window with a fork at every level, and runs the loops on the pieces."""
+    name = world.unique("split")
+    halves = [f"{name}(&xs[{bounds}], {rest})" for bounds in ("..middle", "middle..")]
+    body = [
+        f"if xs.len() < 4 {{ return {leaf}(&xs, xs_copy, 0, xs.len(), step, k) }}{KEPT}",
+        "let middle = xs.len() / 2",
+        f"let (left, right) = fork({', '.join(halves)})",
+        mix(["left", "right"]),
+    ]
+    array = array_of(element).name
+    head = f"fn {name}(xs: inout {array}, xs_copy: {array}, step: Int, k: {element.name}) -> Int"
+    world.declare(braced(head, body))
+    return name
+
+
+def _write_one(world: World) -> list[str]:
+    has_text = world.chance(0.18)
+    element = BYTE if has_text else world.dice.choice([INT, INT, INT, INT, *SIZED, *FLOATS])
+    total = world.dice.choice([element, element if element.kind is Kind.FLOAT else INT])
+    array, name, salt = array_of(element), world.unique("sweep"), world.dice.randrange(10**6)
+    _declare_samples(world, element)
+    world.declarations += companions(STRING)
+    made = f"sample_{array.label}(round, {salt})"
+    holding = world.dice.choices(["whole", "window", "row", "field"], [5, 3, 1, 1])[0]
+    # The array's place, the parameter that leads to it, the caller's variable and its argument.
+    xs, holder, start, argument = {
+        "whole": ("xs", f"xs: inout {array.name}", f"var xs = {made}", "&xs"),
+        "window": ("xs", f"xs: inout {array.name}", f"var xs = {made}", "&xs[xs.len() / 8..]"),
+        "row": ("grid[1]", f"grid: inout Array[{array.name}]", f"var grid = [{made}, {made}]", "&grid"),
+        "field": ("box.held", f"box: Box[{array.name}]", f"let box = Box({made})", "box"),
+    }[holding]
+    numbers = (("k", element), ("k", element), ("step", INT))
+    loop = _Loop(world, element, total, xs, holding != "window", has_text, numbers=numbers)
+    _declare_function(loop, name, holder)
+    read = f"sample_{'text' if has_text else array.label}(round, {salt + 1})"
+    if not has_text and world.chance(0.2):
+        read = "before"
+    step = f"sample(round, {salt + 2}, 64, 8) - 2" if world.chance(0.8) else str(world.dice.randint(0, 2))
+    step = step.replace(" - 2", " -% 2")
+    k = _sample(element, str(salt + 3), 5) if world.chance(0.7) else constant(world, element)
+    call = f"{name}({argument}, {read}, low, high, {step}, {k})"
+    is_pure = not any("show(" in line for line in world.declarations[-1])
+    if holding == "window" and is_pure and not has_text and world.chance(0.6):
+        call = f"{_declare_splitter(world, element, name, 'xs_copy, step, k')}(&xs, {read}, {step}, {k})"
+    case = [
+        start,
+        f"let before = if round % 3 == 0 {{ {xs} }} else {{ {made} }}",
+        f"let (low, high) = sample_range(round, {salt + 4}, before.len())",
+        f"show({call})",
+        f"show({mix([digest(array, xs), digest(array, 'before')])})",
+    ]
+    return declare_case(world, case, ROUNDS, may_panic=True)
+
+
+def write(world: World) -> list[str]:
+    return [line for _ in range(world.size) for line in _write_one(world)]
