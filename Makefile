@@ -4,7 +4,7 @@
 #   make test     runs every test; ARGS go to tests/run.py
 #   make lint     checks format and style; ARGS go to scripts/lint.py
 #   make fuzz     runs a fuzzer, as in ARGS="json --seconds 60"; ARGS go to tests/fuzz/fuzz.py
-#   make bench    times the workloads beside C, Go, Erlang, Why3 and Boehm's collector; ARGS go to bench/run.py
+#   make bench    times the workloads beside other languages and collectors; ARGS go to bench/run.py
 #   make install  installs under PREFIX, or under DESTDIR followed by PREFIX
 #   make package  makes a tarball and a Debian package in BUILD/packages
 # All but the first install the Debian packages that they lack.

@@ -49,6 +49,10 @@ class Side:
         return min(run.system_seconds for run in self.runs)
 
     @property
+    def cpu(self) -> float:
+        return min(run.user_seconds + run.system_seconds for run in self.runs)
+
+    @property
     def wall(self) -> float:
         return min(run.wall_seconds for run in self.runs)
 

@@ -1,6 +1,7 @@
 """Prints Markdown tables, a row at a time."""
 
 from runner import MEGABYTE, MEMORY_FLOOR
+from runner.sides import Side
 
 
 def print_row(*cells: str) -> None:
@@ -20,6 +21,10 @@ def print_targets_heading() -> None:
 
 def print_target(target: str, measured: str, is_met: bool) -> None:
     print_row(target, measured, "met" if is_met else "**missed**")
+
+
+def user_and_system(side: Side) -> str:
+    return f"{side.user:.2f} + {side.system:.2f}"
 
 
 def megabytes(size: int) -> str:

@@ -10,6 +10,7 @@ from runner.workloads import Workload, output_folder
 
 # The default is 262,144, and `skynet` spawns 1,111,111.
 ERLANG_PROCESS_LIMIT = 2_000_000
+SHARED_GO_FILES = ("arguments.go", "random.go")
 
 
 def build_c(workload: Workload, build: Path) -> Program:
@@ -21,14 +22,14 @@ def build_c(workload: Workload, build: Path) -> Program:
     return Program("C", [executable], folder)
 
 
-def build_go(workload: Workload, build: Path) -> Program:
+def build_go(workload: Workload, build: Path, threads: int = CORES) -> Program:
     folder = output_folder(build)
     executable = folder / f"{workload.name}_go"
     source = workload.twin("go", ".go")
-    sources = [source, *source.parent.glob("arguments.go")]
+    sources = [source, *(path for name in SHARED_GO_FILES for path in source.parent.glob(name))]
     cache = {"GOCACHE": str(folder / "go-cache")}
     process.run(["go", "build", "-o", executable, *sources], ROOT, cache).expect_status(0)
-    return Program("Go", [executable], folder, {"GOMAXPROCS": str(CORES)})
+    return Program("Go", [executable], folder, {"GOMAXPROCS": str(threads)})
 
 
 def _erlang_program(folder: Path, actions: list[str]) -> Program:

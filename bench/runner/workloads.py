@@ -7,6 +7,7 @@ from harness import ROOT, Failure, marks, process
 
 COMPUTE_FOLDER = ROOT / "bench/workloads"
 ACTOR_FOLDER = COMPUTE_FOLDER / "actors"
+SCALING_FOLDER = COMPUTE_FOLDER / "scaling"
 
 
 @dataclass(frozen=True)
