@@ -46,6 +46,21 @@ static void find_notes(Inquiry *inquiry, const Term *term) {
   VEC_EACH (i, term->operands) find_notes(inquiry, term->operands.items[i]);
 }
 
+static void explain_limits(const Inquiry *inquiry) {
+  const Task *task = inquiry->task;
+  VEC_EACH (i, task->withheld) {
+    Trust trust = task->withheld.items[i];
+    if (!trust.is_unlimited || !trust.code->needs_limits) continue;
+    if (!((trust.code->deeds & DOES_GROW) || (task->vertex->deeds & DOES_GROW_IN_LOGIC))) continue;
+    add_hint(inquiry->arena, inquiry->obligation,
+             arena_format(inquiry->arena,
+                          "the proof of `%s` needs the limits on lengths and on `Int`, which "
+                          "an array that a contract or ghost code builds may pass",
+                          trust.code->target.function->name));
+    return;
+  }
+}
+
 static void explain_goal(Arena *arena, const Task *task, const ProofStep *goal) {
   Obligation *obligation = goal->obligation;
   obligation->missing = goal->part;
@@ -56,6 +71,7 @@ static void explain_goal(Arena *arena, const Task *task, const ProofStep *goal) 
   Inquiry inquiry = {arena, obligation, .task = task};
   find_notes(&inquiry, goal->claim);
   if (obligation->hints.count == 0) find_notes(&inquiry, goal->term);
+  explain_limits(&inquiry);
 }
 
 static bool is_first_failure(const ProofStep *goal, void *context) {

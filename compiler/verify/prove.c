@@ -151,7 +151,7 @@ static void prove_tasks(Session *session, Tasks tasks) {
           false);
 }
 
-static void judge(Task *task) {
+static void give_verdicts(Task *task) {
   bool is_lost = task->untranslated || task->solver_trouble;
   VEC_EACH (i, task->obligations)
     task->obligations.items[i]->verdict = is_lost ? VERDICT_UNPROVED : VERDICT_PROVED;
@@ -160,12 +160,43 @@ static void judge(Task *task) {
     if (step->kind == STEP_ASSERT && is_open(step, NULL))
       step->obligation->verdict = VERDICT_UNPROVED;
   }
+}
+
+static void judge(Task *task) {
+  give_verdicts(task);
+  if (task->is_unlimited) return;
   task->vertex->may_not_end |= task->untranslated != NULL;
   VEC_EACH (i, task->obligations) {
     const Obligation *obligation = task->obligations.items[i];
     if (obligation->verdict == VERDICT_PROVED) continue;
     task->vertex->may_not_end |= obligation->kind == CHECK_DECREASES;
     task->vertex->may_fail |= obligation->kind != CHECK_ENSURES;
+  }
+}
+
+static bool is_reported(const Task *task, const Obligation *failed) {
+  VEC_EACH (i, task->obligations) {
+    const Obligation *own = task->obligations.items[i];
+    if (own->verdict != VERDICT_PROVED && own->kind == failed->kind &&
+        own->span.source == failed->span.source && own->span.start == failed->span.start &&
+        own->span.end == failed->span.end)
+      return true;
+  }
+  return false;
+}
+
+// What fails with the limits too is an error already, and need not cause others in its callers.
+static void judge_unlimited(const Task *task) {
+  const Task *unlimited = task->unlimited;
+  task->vertex->needs_limits |= unlimited->untranslated != NULL;
+  VEC_EACH (i, unlimited->obligations) {
+    const Obligation *obligation = unlimited->obligations.items[i];
+    if (obligation->verdict == VERDICT_PROVED) continue;
+    if (obligation == unlimited->keeps_items) {
+      task->vertex->may_make_up_items = true;
+    } else {
+      task->vertex->needs_limits |= !is_reported(task, obligation);
+    }
   }
 }
 
@@ -177,13 +208,23 @@ static bool has_lost_support(Session *session, const Task *task) {
 }
 
 void prove_all(Session *session) {
-  for (Tasks tasks = session->tasks; tasks.count > 0;) {
+  Tasks all = {0};
+  VEC_EACH (i, session->tasks) {
+    Task *task = session->tasks.items[i];
+    VEC_PUSH(session->arena, &all, task);
+    if (task->unlimited) VEC_PUSH(session->arena, &all, task->unlimited);
+  }
+  for (Tasks tasks = all; tasks.count > 0;) {
     prove_tasks(session, tasks);
     VEC_EACH (i, tasks) judge(tasks.items[i]);
+    VEC_EACH (i, all) {
+      if (all.items[i]->unlimited) judge_unlimited(all.items[i]);
+    }
     graph_spread_doubt(session->graph);
     tasks = (Tasks){0};
-    VEC_EACH (i, session->tasks) {
-      Task *task = session->tasks.items[i];
+    VEC_EACH (i, all) {
+      Task *task = all.items[i];
+      if (task->is_unlimited && task->vertex->needs_limits) continue;
       if (has_lost_support(session, task)) VEC_PUSH(session->arena, &tasks, task);
     }
   }

@@ -7,7 +7,10 @@ bool query_allows(Session *session, const Task *task, Trust trust) {
   if (trust.level == TRUST_IF_FITS &&
       (!code->is_in_logic || target_is_library(code->target.function)))
     return true;
-  if (!code->is_in_logic || !graph_may_rely_on(session->graph, task->vertex, code)) return false;
+  if (!code->is_in_logic) return false;
+  if (!trust.is_induction && !graph_may_rely_on(session->graph, task->vertex, code)) return false;
+  if (trust.is_unlimited && code->needs_limits) return false;
+  if (trust.level == TRUST_IF_KEEPS_ITEMS && code->may_make_up_items) return false;
   return !code->may_not_end && (trust.level == TRUST_IF_ENDS || !code->may_fail);
 }
 
@@ -36,8 +39,8 @@ void query_add(Session *session, Queries *queries, Task *task, QueryPlan plan) {
   Query *query = ARENA_NEW(session->arena, Query);
   *query = (Query){.session = session, .task = task};
   Arena *scratch = arena_new();
-  Script *script =
-      script_new(logic, scratch, (ScriptOptions){plan.dialect, plan.effort, trusts, query});
+  ScriptOptions options = {plan.dialect, plan.effort, trusts, query, task->has_unlimited_terms};
+  Script *script = script_new(logic, scratch, options);
   if (plan.extra) script_assume(script, plan.extra);
   for (uint32_t i = 0; i < count; i++) {
     ProofStep *step = task->steps.items[i];

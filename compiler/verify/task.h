@@ -37,21 +37,26 @@ typedef VEC(ProofStep *) ProofSteps;
 
 typedef VEC(Trust) Trusts;
 
-typedef struct {
+typedef struct Task Task;
+struct Task {
   const Function *function;
   Vertex *vertex;
   const char *name;
   LogicTypes types;
-  bool is_search; // for counterexamples, and not for a proof
-  Terms inputs;   // the parameters
+  bool is_search;           // for counterexamples, and not for a proof
+  bool is_unlimited;        // the second proof of a function in the logic; see encode_limits.c
+  bool has_unlimited_terms; // an array that no run could hold may stand in its steps
+  Terms inputs;             // the parameters
   Term *heaps[HEAP_COUNT];
   ProofSteps steps;
   Obligations obligations;
+  const Obligation *keeps_items; // the one of those that an unlimited proof can do without
   VEC(Guess *) guesses;
   Trusts relied_on, withheld; // facts about other functions
   const char *untranslated;   // why nothing of it can be proved, or null
   const char *solver_trouble;
-} Task;
+  Task *unlimited; // its second proof, or null
+};
 typedef VEC(Task *) Tasks;
 
 #endif

@@ -33,10 +33,12 @@ static void bind_parameters(Encoder *encoder) {
   VEC_EACH (i, function->parameters) {
     const Local *local = function->parameters.items[i].local;
     LogicType *type = encode_type(encoder, local->type);
-    Term *value = encode_unknown(encoder, type, local->name, NULL);
+    LogicSymbol shape = {
+        .name = local->name, .result = type, .may_pass_limits = task->is_unlimited};
+    Term *value = encode_unknown_shaped(encoder, shape);
     Term *is_valid = encode_well_formed_argument(encoder, function, type, value);
-    encode_assume(encoder,
-                  term_and(encoder->logic, is_valid, encode_lengths_fit(encoder, type, value)));
+    encode_assume(encoder, is_valid);
+    if (!task->is_unlimited) encode_assume(encoder, encode_within_limits(encoder, type, value));
     if (is_valid == encode_well_formed(encoder, type, value))
       table_put_pointer(encoder->arena, &encoder->whole_values, value, value);
     VEC_PUSH(encoder->arena, &task->inputs, value);
@@ -122,6 +124,20 @@ static void close_object(Encoder *encoder) {
                           function->is_behaviour ? "when this turn ends" : "when this returns");
 }
 
+static void ask_for_kept_items(Encoder *encoder, Term *result) {
+  Task *task = encoder->task;
+  const Function *function = task->function;
+  Outcome outcome = {{TARGET_FUNCTION, function, task->types}, task->inputs, .result = result};
+  VEC_EACH (i, function->parameters)
+    VEC_PUSH(encoder->arena, &outcome.after,
+             encode_peek(encoder, function->parameters.items[i].local));
+  Term *keeps = encode_keeps_items(encoder, outcome);
+  if (term_is_true(keeps) || !encode_is_live(encoder)) return;
+  encode_ask(encoder, &(Demand){CHECK_ASSERT, function->span, .claim = "it keeps its items"},
+             keeps);
+  task->keeps_items = VEC_LAST(task->steps)->obligation;
+}
+
 static void leave(Encoder *encoder, Targets contracts, Term *result) {
   const Function *function = encoder->task->function;
   if (!encode_is_live(encoder)) return;
@@ -135,6 +151,7 @@ static void leave(Encoder *encoder, Targets contracts, Term *result) {
   encoder->open_object = NULL;
   encoder->result = result;
   VEC_EACH (i, contracts) claim_ensures(encoder, contracts.items[i], result);
+  if (encoder->task->is_unlimited) ask_for_kept_items(encoder, result);
 }
 
 // A trait's or an extern's `ensures` must be well defined whatever an implementation does.
@@ -183,6 +200,7 @@ static void encode_whole(Encoder *encoder) {
 static Task *encode_task(Encoding *encoding, Task shape, uint32_t turns) {
   Task *task = arena_copy(encoding->graph->logic->arena, &shape, sizeof shape);
   task->vertex = graph_function(encoding->graph, task->function);
+  task->has_unlimited_terms = encoding->graph->logic_grows;
   Encoder encoder = encode_begin(encoding, task);
   encoder.turns = turns;
   encoder.frame = encode_frame(&encoder, task->function, task->types);
@@ -192,9 +210,26 @@ static Task *encode_task(Encoding *encoding, Task shape, uint32_t turns) {
   return task;
 }
 
+// A proof for any integer type knows that it has a range, so it says nothing of an unlimited `Int`.
+static bool can_be_unlimited(const Task *task) {
+  VEC_EACH (i, task->types) {
+    const OpaqueType *opaque = task->types.items[i]->opaque;
+    if (opaque && opaque->is_integer) return false;
+  }
+  return task->function->kind != FUNCTION_EXTERN;
+}
+
 Task *encode_function(Encoding *encoding, const Function *function) {
   LogicTypes types = logic_type_parameters(encoding->graph->logic, function);
-  return encode_task(encoding, (Task){.function = function, .types = types}, 0);
+  Task *task = encode_task(encoding, (Task){.function = function, .types = types}, 0);
+  if (!encoding->graph->logic_grows || !task->vertex->is_in_logic) return task;
+  if (can_be_unlimited(task)) {
+    Task shape = {.function = function, .types = types, .is_unlimited = true};
+    task->unlimited = encode_task(encoding, shape, 0);
+  } else {
+    task->vertex->needs_limits = true;
+  }
+  return task;
 }
 
 Task *encode_bounded(Encoding *encoding, const Function *function, LogicTypes types,

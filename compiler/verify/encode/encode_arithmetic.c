@@ -39,6 +39,15 @@ Term *encode_in_range(Encoder *encoder, LogicType *type, Term *value) {
   return term_and(logic, fits, term_not(logic, is_surrogate));
 }
 
+static bool has_no_range(const Encoder *encoder, const LogicType *type) {
+  return encoder->task->is_unlimited && type->erased == encoder->logic->index;
+}
+
+Term *encode_fits(Encoder *encoder, LogicType *type, Term *value) {
+  return has_no_range(encoder, type) ? term_bool(encoder->logic, true)
+                                     : encode_in_range(encoder, type, value);
+}
+
 Term *encode_wrap(Encoder *encoder, LogicType *type, Term *value) {
   Logic *logic = encoder->logic;
   if (!type->opaque) return term_wrap(logic, type, value);
@@ -51,7 +60,7 @@ Term *encode_wrap(Encoder *encoder, LogicType *type, Term *value) {
 
 static Term *fitted(Encoder *encoder, LogicType *type, Term *value, Span span) {
   if (logic_type_is_scalar(type) && encoder->mode.checks != CHECKS_IGNORE) {
-    encode_check(encoder, CHECK_OVERFLOW, span, encode_in_range(encoder, type, value),
+    encode_check(encoder, CHECK_OVERFLOW, span, encode_fits(encoder, type, value),
                  arena_format(encoder->arena, "the result fits in %s", type_name(encoder, type)));
   }
   return value;
@@ -68,7 +77,7 @@ static Term *divide(Encoder *encoder, TermKind kind, LogicType *type, Terms oper
   Term *right = operands.items[1];
   Term *is_zero = term_equal(logic, right, term_integer(logic, 0));
   encode_check(encoder, CHECK_DIVISION, span, term_not(logic, is_zero), "the divisor is not zero");
-  if (may_be_signed(type)) {
+  if (may_be_signed(type) && !has_no_range(encoder, type)) {
     Term *overflows = term_and(logic, term_equal(logic, left, encode_limit(encoder, type, false)),
                                term_equal(logic, right, term_integer(logic, -1)));
     encode_check(encoder, CHECK_OVERFLOW, span, term_not(logic, overflows),
@@ -98,7 +107,7 @@ static Term *shift(Encoder *encoder, TermKind kind, LogicType *type, Terms opera
 // Two values of a type give a third, which the solver's integers do not show.
 static Term *bitwise(Encoder *encoder, TermKind kind, LogicType *type, Terms operands) {
   Term *result = term_arithmetic(encoder->logic, kind, operands.items[0], operands.items[1]);
-  if (encode_runs(encoder)) encode_assume(encoder, encode_in_range(encoder, type, result));
+  if (encode_runs(encoder)) encode_assume(encoder, encode_fits(encoder, type, result));
   return result;
 }
 
@@ -242,7 +251,7 @@ Term *encode_convert(Encoder *encoder, Term *value, LogicType *to, Span span) {
     return term_if(logic, value, term_integer(logic, 1), term_integer(logic, 0));
   const char *claim = arena_format(encoder->arena, "the value fits in %s", type_name(encoder, to));
   if (value->type->sort_kind == SORT_INTEGER) {
-    encode_check(encoder, CHECK_CONVERSION, span, encode_in_range(encoder, to, value), claim);
+    encode_check(encoder, CHECK_CONVERSION, span, encode_fits(encoder, to, value), claim);
     return value;
   }
   encode_check(encoder, CHECK_CONVERSION, span, float_fits(encoder, value, to), claim);

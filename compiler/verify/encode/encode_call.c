@@ -143,6 +143,8 @@ static LogicType *result_type(const Encoder *encoder, Target target) {
 // The library's checks are the caller's to prove. The program's own are proved where they stand.
 static Checks checks_inside(const Encoder *encoder, const Function *callee) {
   if (target_is_library(callee) && !graph_is_total(callee)) return encoder->mode.checks;
+  // The library was never proved without limits.
+  if (target_is_library(callee) && encoder->task->is_unlimited) return CHECKS_IGNORE;
   return encode_runs(encoder) ? CHECKS_ASSUME : CHECKS_IGNORE;
 }
 

@@ -72,6 +72,30 @@ static Term *run(Encoder *encoder, const Closure *closure, Terms arguments, Chec
   return result;
 }
 
+static bool may_grow(const Encoder *encoder, const Closure *closure) {
+  return graph_expr_deeds(encoder->graph, closure->expr, closure->maker.types) & DOES_GROW;
+}
+
+// Ghost code may pass it any value, but then learns nothing of a result that is not valid.
+static void assume_argument(Encoder *encoder, LogicType *type, Term *argument) {
+  bool is_unlimited = encoder->task->is_unlimited;
+  encode_assume(encoder,
+                (is_unlimited ? encode_well_formed : encode_valid)(encoder, type, argument));
+}
+
+// Its result stands as proof that the type has a value which a run could hold.
+static void prove_witness(Encoder *encoder, const Closure *closure, LogicType *type,
+                          Terms arguments) {
+  Mode mode = encoder->mode;
+  encoder->mode.is_ghost = true;
+  Term *result = run(encoder, closure, arguments, CHECKS_PROVE);
+  if (may_grow(encoder, closure) && encode_is_live(encoder) && !encoder->task->is_unlimited) {
+    Demand demand = {CHECK_PANIC, closure->expr->span, .claim = "a run could hold what this gives"};
+    encode_ask(encoder, &demand, encode_valid(encoder, type->result, result));
+  }
+  encoder->mode = mode;
+}
+
 // A promise's action is a turn of its own. Any other closure may become one, so if it changes what
 // the actor's invariant reads, that is due too.
 static void prove_body(Encoder *encoder, const Closure *closure, LogicType *type, bool is_action,
@@ -84,9 +108,10 @@ static void prove_body(Encoder *encoder, const Closure *closure, LogicType *type
     const char *name = closure->expr->kind == EXPR_CLOSURE
                            ? closure->expr->closure.parameters.items[i]->name
                            : "argument";
-    VEC_PUSH(encoder->arena, &arguments,
-             encode_havoc(encoder, type->arguments.items[i], name,
-                          "a function value may be called with any arguments"));
+    Term *argument = encode_havoc(encoder, type->arguments.items[i], name,
+                                  "a function value may be called with any arguments");
+    if (!encode_is_limited(encoder)) assume_argument(encoder, type->arguments.items[i], argument);
+    VEC_PUSH(encoder->arena, &arguments, argument);
   }
   if (range[0] && arguments.count == 1)
     encode_assume(encoder, term_within(encoder->logic, range[0], arguments.items[0], range[1]));
@@ -96,10 +121,11 @@ static void prove_body(Encoder *encoder, const Closure *closure, LogicType *type
   const Local *self = is_in_actor ? function->parameters.items[0].local : NULL;
   LogicType *actor = self ? encode_type(encoder, self->type) : NULL;
   if (self && is_action) encode_assume_invariants(encoder, actor, encoder->task->inputs.items[0]);
-  bool was_ghost = encoder->mode.is_ghost;
-  encoder->mode.is_ghost |= graph_needs_result_of(encoder->graph, type);
-  run(encoder, closure, arguments, CHECKS_PROVE);
-  encoder->mode.is_ghost = was_ghost;
+  if (graph_needs_result_of(encoder->graph, type)) {
+    prove_witness(encoder, closure, type, arguments);
+  } else {
+    run(encoder, closure, arguments, CHECKS_PROVE);
+  }
   if (self && encode_is_live(encoder) && encode_changes_invariants(encoder, actor, heaps)) {
     encode_claim_invariants(encoder, actor, encoder->task->inputs.items[0], closure->expr->span,
                             "when this closure ends");
@@ -139,8 +165,8 @@ static void define(Encoder *encoder, const Closure *closure, LogicType *type, Te
     VEC_PUSH(encoder->arena, &variables, encode_bound_variable(encoder, type->arguments.items[i]));
   Term *call = applied(encoder, type, value, variables);
   Term *body = run(encoder, closure, term_copy_list(logic, variables), CHECKS_IGNORE);
-  Term *fact = term_implies(logic, encode_well_formed(encoder, type->result, body),
-                            term_equal(logic, call, body));
+  Term *fact =
+      term_implies(logic, encode_valid(encoder, type->result, body), term_equal(logic, call, body));
   encoder->bound.count = 0;
   encoder->state = before;
   encode_assume(encoder, term_forall(logic, variables, fact, TERMS(call)));
@@ -151,7 +177,8 @@ Term *encode_closure(Encoder *encoder, const Expr *expr, bool is_promise_action)
   Term *range[] = {encoder->closure_range[0], encoder->closure_range[1]};
   encoder->closure_range[0] = NULL;
   Closure *closure = capture(encoder, expr);
-  Term *value = encode_havoc(encoder, type, "closure", NULL);
+  Term *value = encode_unknown(encoder, type, "closure", NULL);
+  encode_assume(encoder, encode_valid(encoder, type, value));
   table_put_pointer(encoder->arena, &encoder->encoding->closures, value, closure);
   if (encode_proves(encoder)) prove_body(encoder, closure, type, is_promise_action, range);
   define(encoder, closure, type, value);
@@ -185,8 +212,8 @@ static Term *call_unknown(Encoder *encoder, LogicType *type, Term *function, Ter
 }
 
 // As in `define`: a body that does not run may give what no run could.
-static Term *if_well_formed(Encoder *encoder, LogicType *type, Term *value) {
-  return term_if(encoder->logic, encode_well_formed(encoder, type, value), value,
+static Term *if_valid(Encoder *encoder, LogicType *type, Term *value) {
+  return term_if(encoder->logic, encode_valid(encoder, type, value), value,
                  encode_unknown(encoder, type, "result", "the closure may fail a check"));
 }
 
@@ -196,13 +223,14 @@ static Term *call_known(Encoder *encoder, const Closure *closure, LogicType *typ
   bool runs = encode_runs(encoder);
   Term *result = run(encoder, closure, arguments, runs ? CHECKS_ASSUME : CHECKS_IGNORE);
   if (runs) return result;
+  encoder->task->has_unlimited_terms |= may_grow(encoder, closure);
   if (!encode_is_live(encoder)) encoder->state = before;
   encoder->state.route = before.route;
   VEC_EACH (i, arguments) {
     if (is_inout(type, i))
-      arguments.items[i] = if_well_formed(encoder, type->arguments.items[i], arguments.items[i]);
+      arguments.items[i] = if_valid(encoder, type->arguments.items[i], arguments.items[i]);
   }
-  return if_well_formed(encoder, type->result, result);
+  return if_valid(encoder, type->result, result);
 }
 
 Term *encode_call_value(Encoder *encoder, const Expr *expr) {

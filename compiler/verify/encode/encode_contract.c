@@ -161,8 +161,10 @@ Term *encode_stated_result(Encoder *encoder, const Call *call) {
   return result;
 }
 
-static void forget_arguments(Encoder *encoder, Call *call, const char *note) {
+// Gives what the callee's text shows of their lengths.
+static Term *forget_arguments(Encoder *encoder, Call *call, const char *note) {
   Logic *logic = encoder->logic;
+  Term *kept = term_bool(logic, true);
   const Function *function = call->target.function;
   bool is_known_by_contract = function->ensures.count > 0 && !target_is_library(function);
   VEC_EACH (i, function->parameters) {
@@ -170,14 +172,16 @@ static void forget_arguments(Encoder *encoder, Call *call, const char *note) {
     if (!local->is_inout) continue;
     LogicType *type = type_for(encoder, call->target, FRESH_TEMPORARIES, local->type);
     Term *before = encode_expect(encoder, type, call->arguments.items[i]);
-    Term *after = encode_havoc(encoder, type, local->name, note);
+    Term *after = encode_unknown(encoder, type, local->name, note);
+    table_put_pointer(encoder->arena, &encoder->whole_values, after, after);
     call->arguments.items[i] = encode_expect(encoder, call->arguments.items[i]->type, after);
     if (type->sort_kind == SORT_ARRAY && !is_known_by_contract &&
         !graph_may_resize(encoder->arena, function, i)) {
-      encode_assume(encoder,
-                    term_equal(logic, theory_length(logic, after), theory_length(logic, before)));
+      kept = term_and(logic, kept,
+                      term_equal(logic, theory_length(logic, after), theory_length(logic, before)));
     }
   }
+  return kept;
 }
 
 // Null unless the local is one of the callee's parameters.
@@ -209,17 +213,6 @@ static void forget_fields(Encoder *encoder, const Call *call, const char *note) 
   }
 }
 
-// That a call returns is a fact only where it runs. Elsewhere the callee must be known to return.
-static Trust trust_in(Encoder *encoder, Target target) {
-  if (encode_runs(encoder) || target_is_library(target.function)) return encoder->mode.trust;
-  const Vertex *callee = graph_vertex(encoder->graph, target);
-  bool is_lemma = target.function->kind == FUNCTION_LEMMA;
-  bool is_induction =
-      is_lemma && encode_proves(encoder) && callee->cycle == encoder->task->vertex->cycle;
-  if (is_induction) return encoder->mode.trust;
-  return (Trust){callee, is_lemma ? TRUST_IF_ENDS : TRUST_IF_SAFE};
-}
-
 static bool may_be_assumed(Encoder *encoder, Target target) {
   if (encoder->bound.count > 0 || encoder->mode.depth >= DEEPEST_CONTRACT) return false;
   if (encode_runs(encoder) || !target_is_library(target.function)) return true;
@@ -227,14 +220,31 @@ static bool may_be_assumed(Encoder *encoder, Target target) {
   return !(graph_vertex(encoder->graph, target)->deeds & panics);
 }
 
+// What no check has shown of the call so far.
+static Term *may_call(Encoder *encoder, const Call *call) {
+  if (encode_runs(encoder) || encode_is_limited(encoder)) return term_bool(encoder->logic, true);
+  Term *are_formed = encode_arguments_well_formed(encoder, call->target, call->arguments);
+  if (encoder->mode.checks != CHECKS_IGNORE) return are_formed;
+  return term_and(encoder->logic, are_formed,
+                  encode_requires_term(encoder, call->target, call->arguments));
+}
+
+static void assume_outcome(Encoder *encoder, Outcome outcome, Term *ensured) {
+  Trust trust = encoder->mode.trust;
+  Axioms facts = encode_outcome_facts(encoder, outcome, ensured);
+  VEC_EACH (i, facts) {
+    encoder->mode.trust = facts.items[i].trust;
+    encode_assume(encoder, facts.items[i].fact);
+  }
+  encoder->mode.trust = trust;
+}
+
 static Term *eliminate(Encoder *encoder, Call *call, bool is_logical) {
   Logic *logic = encoder->logic;
   Target target = call->target;
   const char *note = encode_note_on(encoder, target);
   bool is_assumed = may_be_assumed(encoder, target);
-  Term *is_allowed = term_bool(logic, is_assumed);
-  if (is_assumed && encoder->mode.checks == CHECKS_IGNORE)
-    is_allowed = encode_requires_term(encoder, target, call->arguments);
+  Term *is_allowed = is_assumed ? may_call(encoder, call) : term_bool(logic, false);
   Targets contracts = target_contracts(logic, target);
   VEC(Frame *) frames = {0};
   VEC_EACH (i, contracts)
@@ -242,16 +252,17 @@ static Term *eliminate(Encoder *encoder, Call *call, bool is_logical) {
 
   const Route *route = encoder->state.route;
   encode_narrow(encoder, is_allowed);
-  encoder->mode.trust = trust_in(encoder, target);
   LogicType *type = type_for(encoder, target, FRESH_TEMPORARIES, target.function->result);
   Term *result = is_logical ? encode_expect(encoder, type,
                                             encode_application(encoder, target, call->arguments))
                             : encode_unknown(encoder, type, target.function->name, note);
-  encode_assume_made(encoder, type, result);
-  forget_arguments(encoder, call, note);
+  Terms before = term_copy_list(logic, call->arguments);
+  Term *ensured = forget_arguments(encoder, call, note);
   forget_fields(encoder, call, note);
   for (uint32_t i = 0; i < frames.count && encode_is_live(encoder); i++)
-    encode_assume(encoder, promised(encoder, frames.items[i], call->arguments, result));
+    ensured = term_and(logic, ensured, promised(encoder, frames.items[i], call->arguments, result));
+  if (!encoder->task->untranslated)
+    assume_outcome(encoder, (Outcome){target, before, call->arguments, result}, ensured);
   encoder->state.route = route;
   return result;
 }
@@ -261,8 +272,5 @@ Term *encode_summary(Encoder *encoder, Call *call) {
   bool is_logical = encode_is_logical(encoder, call->target);
   if (is_logical && (encoder->mode.is_in_contract || encoder->mode.checks == CHECKS_IGNORE))
     return encode_application(encoder, call->target, call->arguments);
-  Mode mode = encoder->mode;
-  Term *result = eliminate(encoder, call, is_logical);
-  encoder->mode = mode;
-  return result;
+  return eliminate(encoder, call, is_logical);
 }

@@ -85,6 +85,8 @@ static Term *new_object(Encoder *encoder, LogicType *type, Terms fields) {
     Term *field = theory_read(logic, heap, (HeapField){type, i}, object);
     encode_assume(encoder, term_equal(logic, field, fields.items[i]));
   }
+  LogicType *record = logic_type_tuple(logic, logic_type_fields(logic, type, 0));
+  encode_assume_like(encoder, type, object, record, term_construct(logic, record, 0, fields));
   return object;
 }
 
@@ -107,8 +109,10 @@ static Term *encode_construct(Encoder *encoder, const Expr *expr, LogicType *typ
 static Term *encode_to_object(Encoder *encoder, const Expr *expr, LogicType *type) {
   Term *held = encode_expr(encoder, expr->operand);
   if (type->sort_kind == SORT_REFERENCE) return held;
-  return encode_havoc(encoder, type, "object",
-                      "a value of a trait type is known only by the trait's contracts");
+  Term *object = encode_unknown(encoder, type, "object",
+                                "a value of a trait type is known only by the trait's contracts");
+  encode_assume_like(encoder, type, object, encode_type(encoder, expr->operand->type), held);
+  return object;
 }
 
 static Term *encode_constant(Encoder *encoder, const Expr *expr) {

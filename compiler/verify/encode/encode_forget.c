@@ -10,6 +10,7 @@ typedef struct {
   Table is_changed;
   Deeds deeds;
   const char *note;
+  bool may_pass_limits; // of the variable at hand
 } Forgetting;
 
 // From the root outwards.
@@ -34,11 +35,17 @@ static Term *forget_along(const Forgetting *forgetting, Term *value, LogicType *
                                (Chain){chain.items + 1, chain.count - 1, 0}, keeps_length, name);
     return term_with_field(logic, value, index, field);
   }
-  Term *unknown = encode_unknown(encoder, type, name, forgetting->note);
+  LogicSymbol shape = {.name = name, .result = type, .note = forgetting->note};
+  shape.may_pass_limits = forgetting->may_pass_limits;
+  Term *unknown = encode_unknown_shaped(encoder, shape);
   if (type->sort_kind == SORT_ARRAY && (chain.count > 0 || keeps_length))
     encode_assume(encoder,
                   term_equal(logic, theory_length(logic, unknown), theory_length(logic, value)));
   return unknown;
+}
+
+static bool stays_limited(const Encoder *encoder, const Local *local) {
+  return encode_is_limited(encoder) && !(local->is_ghost && encode_ghosts_may_grow(encoder));
 }
 
 static void forget_in_variable(Forgetting *forgetting, Local *root, const Expr *place,
@@ -47,6 +54,7 @@ static void forget_in_variable(Forgetting *forgetting, Local *root, const Expr *
   if (!table_get_pointer(&forgetting->is_outer, root)) return;
   const Variable *variable = encode_variable(encoder, root);
   if (variable->value) return;
+  forgetting->may_pass_limits = !stays_limited(encoder, root);
   Term *value = forget_along(forgetting, encoder->state.slots.items[variable->slot],
                              encode_type(encoder, root->type), chain_of(encoder->arena, place),
                              keeps_length, root->name);
@@ -68,13 +76,14 @@ static void forget_in_object(Forgetting *forgetting, const Expr *place, bool kee
     forgetting->deeds |= graph_writes(graph_heap_of(owner->decl));
     return;
   }
+  forgetting->may_pass_limits = !encode_is_limited(encoder);
   Term *object = encode_peek(encoder, base->local);
   uint32_t index = field->field.index;
   LogicType *type = encode_type(encoder, field->type);
   Term *value = forget_along(forgetting, encode_read_field(encoder, owner, index, object), type,
                              (Chain){chain.items + 1, chain.count - 1, 0}, keeps_length,
                              owner->decl->variants.items[0].fields.items[index].name);
-  encode_assume(encoder, encode_valid(encoder, type, value));
+  encode_assume_made(encoder, type, value);
   encode_write_field(encoder, owner, index, object, value);
 }
 
@@ -115,7 +124,51 @@ bool encode_may_change(Encoder *encoder, const Expr *expr) {
   return (deeds & DOES_WRITE) || uses.lent_locals.count > 0 || uses.lent_places.count > 0;
 }
 
-void encode_forget_changes(Encoder *encoder, const Expr *loop) {
+static Term *is_valid(Encoder *encoder, const Local *local, Validity validity, Term *value) {
+  const Task *task = encoder->task;
+  LogicType *type = encode_type(encoder, local->type);
+  if (validity == VALIDITY_LIMITS) return encode_within_limits(encoder, type, value);
+  if (validity == VALIDITY_FORM) {
+    bool is_open = encode_is_open(encoder, local);
+    return (is_open ? encode_well_formed_parts : encode_well_formed)(encoder, type, value);
+  }
+  Target own = {TARGET_FUNCTION, task->function, task->types};
+  return term_implies(encoder->logic, encode_given_items(encoder, own, task->inputs),
+                      encode_items_within_limits(encoder, local->type, type, value));
+}
+
+// Checks keep a variable valid only if they are made on valid values. Else it takes an induction.
+static void assume_valid(Encoder *encoder, const Local *local, Term *on_entry,
+                         ValidityGuesses *guesses) {
+  bool is_limited = stays_limited(encoder, local);
+  bool is_formed = is_limited || (encode_runs(encoder) && !local->is_ghost);
+  for (Validity validity = 0; validity < (is_limited ? VALIDITY_ITEMS : VALIDITY_COUNT);
+       validity++) {
+    bool is_sure = validity == VALIDITY_FORM ? is_formed : is_limited;
+    if (!is_sure && !encode_proves(encoder)) continue;
+    Term *fact = is_valid(encoder, local, validity, encode_peek(encoder, local));
+    if (is_sure || term_is_true(fact)) {
+      encode_assume(encoder, fact);
+      continue;
+    }
+    Guess *guess = encode_guess(encoder);
+    encode_guess_goal(encoder, guess, is_valid(encoder, local, validity, on_entry));
+    encode_guess_fact(encoder, guess, fact);
+    VEC_PUSH(encoder->arena, guesses, (ValidityGuess){local, validity, guess});
+  }
+}
+
+void encode_check_validity(Encoder *encoder, ValidityGuesses guesses) {
+  VEC_EACH (i, guesses) {
+    ValidityGuess guessed = guesses.items[i];
+    Term *value = encode_peek(encoder, guessed.local);
+    encode_guess_goal(encoder, guessed.guess,
+                      is_valid(encoder, guessed.local, guessed.validity, value));
+  }
+}
+
+ValidityGuesses encode_forget_changes(Encoder *encoder, const Expr *loop) {
+  State entry = encode_save(encoder);
   Position start = source_position(loop->span.source, loop->span.start);
   Forgetting forgetting = {
       .encoder = encoder,
@@ -128,14 +181,11 @@ void encode_forget_changes(Encoder *encoder, const Expr *loop) {
     table_put_pointer(encoder->arena, &forgetting.is_outer, outer.items[i], outer.items[i]);
   visit(&forgetting, (Expr *)loop);
   encode_forget_heaps(encoder, forgetting.deeds, forgetting.note);
+  ValidityGuesses guesses = {0};
   VEC_EACH (i, forgetting.changed) {
     const Local *local = forgetting.changed.items[i];
-    LogicType *type = encode_type(encoder, local->type);
-    Term *value = encode_peek(encoder, local);
-    bool is_open = encode_is_open(encoder, local);
-    encode_assume(encoder,
-                  (is_open ? encode_well_formed_parts : encode_well_formed)(encoder, type, value));
-    if (encode_runs(encoder) && !local->is_ghost)
-      encode_assume(encoder, encode_lengths_fit(encoder, type, value));
+    assume_valid(encoder, local, entry.slots.items[encode_variable(encoder, local)->slot],
+                 &guesses);
   }
+  return guesses;
 }

@@ -62,37 +62,47 @@ static Terms with_heaps(Encoder *encoder, Target target, Terms arguments) {
 }
 
 static Term *may_be_called(Encoder *encoder, Target target, Terms arguments) {
-  Logic *logic = encoder->logic;
-  Term *are_valid = term_bool(logic, true);
-  VEC_EACH (i, arguments) {
-    LogicType *type =
-        logic_type_of(logic, target.function->parameters.items[i].local->type, target.types);
-    are_valid =
-        term_and(logic, are_valid,
-                 encode_well_formed_argument(encoder, target.function, type, arguments.items[i]));
-  }
-  return term_and(logic, are_valid, encode_requires_term(encoder, target, arguments));
+  return term_and(encoder->logic, encode_arguments_well_formed(encoder, target, arguments),
+                  encode_requires_term(encoder, target, arguments));
 }
 
-static void state(Encoder *encoder, Term *applied, Term *fact, TrustLevel level) {
-  LogicSymbol *symbol = applied->symbol;
+static void state(Encoder *encoder, Term *applied, Term *fact, Trust trust) {
   Terms trigger = applied->operands.count > 0 ? TERMS(applied) : NO_TERMS;
-  logic_add_axiom(encoder->logic, symbol,
-                  term_forall(encoder->logic, encoder->bound, fact, trigger),
-                  (Trust){symbol->code, level});
+  logic_add_axiom(encoder->logic, applied->symbol,
+                  term_forall(encoder->logic, encoder->bound, fact, trigger), trust);
+}
+
+static void state_all(Encoder *encoder, Term *applied, Term *condition, Axioms facts) {
+  VEC_EACH (i, facts) {
+    state(encoder, applied, term_implies(encoder->logic, condition, facts.items[i].fact),
+          facts.items[i].trust);
+  }
+}
+
+// A quantifier over a map ranges over all keys, and learns from this that the map's own are
+// limited.
+static void state_entries(Encoder *encoder, Target get, Terms arguments, Term *applied) {
+  enum { OPTION_SOME = 1 };
+  Logic *logic = encoder->logic;
+  ASSERT(arguments.count == 2, "`get` takes a map and a key");
+  LogicType *key = get.types.items[0];
+  if (!logic_type_is_lawful(logic, key)) return;
+  Term *has_entry = term_and(logic, term_test(logic, applied, OPTION_SOME),
+                             encode_given_items(encoder, get, TERMS(arguments.items[0])));
+  Term *is_limited = encode_within_limits(encoder, key, arguments.items[1]);
+  state(encoder, applied, term_implies(logic, has_entry, is_limited), (Trust){0});
 }
 
 static void state_contract(Encoder *encoder, Target target, Terms arguments, Term *applied) {
-  Logic *logic = encoder->logic;
   const Vertex *vertex = graph_vertex(encoder->graph, target);
   bool is_library = target_is_library(target.function);
   Deeds panics = graph_is_total(target.function) ? DOES_PANIC_BY_TRAIT : DOES_PANIC;
   if (is_library ? vertex->deeds & panics : !vertex->is_in_logic) return;
-  LogicType *type = logic_type_of(logic, target.function->result, target.types);
-  Term *promised = term_and(logic, encode_well_formed(encoder, type, applied),
-                            encode_ensures_term(encoder, target, arguments, applied));
-  state(encoder, applied, term_implies(logic, may_be_called(encoder, target, arguments), promised),
-        is_library ? TRUST_ALWAYS : TRUST_IF_SAFE);
+  Term *ensured = encode_ensures_term(encoder, target, arguments, applied);
+  Outcome outcome = {target, arguments, arguments, applied};
+  state_all(encoder, applied, may_be_called(encoder, target, arguments),
+            encode_outcome_facts(encoder, outcome, ensured));
+  if (target_is(target.function, "Map", "get")) state_entries(encoder, target, arguments, applied);
 }
 
 // A recursive definition has a solution only for the arguments on which it is proved to end, and
@@ -107,8 +117,13 @@ static void state_body(Encoder *encoder, Definition definition, Terms arguments,
     is_defined = may_be_called(encoder, definition.target, arguments);
   }
   Term *body = encode_inline(encoder, &(Call){.target = definition.target, .arguments = arguments});
-  state(encoder, applied, term_implies(logic, is_defined, term_equal(logic, applied, body)),
-        vertex->is_recursive ? TRUST_IF_SAFE : TRUST_ALWAYS);
+  Term *unfolds = term_equal(logic, applied, body);
+  if (vertex->is_recursive) {
+    state_all(encoder, applied, is_defined,
+              encode_where_proved(encoder, definition.target, arguments, unfolds));
+  } else {
+    state(encoder, applied, unfolds, (Trust){0});
+  }
 }
 
 static bool has_definition(Encoder *encoder, Target target) {
@@ -133,7 +148,7 @@ static void define_function(Encoder *encoder, LogicSymbol *symbol, const void *s
   Term *applied = term_apply(logic, symbol, all);
   if (symbol->unfolded) {
     state(encoder, applied, term_equal(logic, applied, term_apply(logic, symbol->unfolded, all)),
-          TRUST_ALWAYS);
+          (Trust){0});
   } else {
     state_contract(encoder, target, arguments, applied);
   }
@@ -161,6 +176,7 @@ static LogicSymbol *function_symbol(Encoder *encoder, Target target, uint32_t fu
   }
   symbol->result = logic_type_of(logic, function->result, target.types);
   symbol->code = graph_vertex(encoder->graph, target);
+  symbol->may_pass_limits = symbol->code->deeds & DOES_GROW;
   symbol->note = encode_note_on(encoder, target);
   if (fuel > 0) symbol->unfolded = function_symbol(encoder, target, fuel - 1, arguments);
   Definition definition = {target, fuel};

@@ -158,7 +158,7 @@ static Term *any_index(Encoder *encoder, const Loop *loop) {
   bool is_named = loop->expr->kind == EXPR_FOR_RANGE && pattern->kind == PATTERN_BIND;
   Term *index =
       encode_unknown(encoder, loop->index_type, is_named ? pattern->local->name : "turn", NULL);
-  Term *is_reached = encode_in_range(encoder, loop->index_type, index);
+  Term *is_reached = encode_fits(encoder, loop->index_type, index);
   if (loop->end) {
     is_reached =
         term_or(logic, term_at_most(logic, index, loop->end), term_equal(logic, index, loop->low));
@@ -171,7 +171,7 @@ static void eliminate(Encoder *encoder, Loop *loop) {
   const Expr *expr = loop->expr;
   bool infers = encode_proves(encoder) && !encoder->task->is_search;
   LoopGuesses *guesses = infers ? encode_watch_loop(encoder, expr, loop->low) : NULL;
-  encode_forget_changes(encoder, expr);
+  ValidityGuesses validity = encode_forget_changes(encoder, expr);
   Term *index = any_index(encoder, loop);
   bind_index(encoder, loop, index);
   if (guesses) encode_assume_guesses(encoder, guesses, index);
@@ -181,6 +181,7 @@ static void eliminate(Encoder *encoder, Loop *loop) {
   }
   index = finish_turn(encoder, loop, index);
   if (guesses && encode_is_live(encoder)) encode_check_guesses(encoder, guesses, index);
+  if (encode_is_live(encoder)) encode_check_validity(encoder, validity);
   claim_invariants(encoder, loop, index, "after a turn of the loop");
 }
 

@@ -10,17 +10,17 @@ Term *encode_read_field(Encoder *encoder, LogicType *owner, uint32_t field, Term
   Logic *logic = encoder->logic;
   Term *heap = encoder->state.slots.items[graph_heap_of(owner->decl)];
   Term *value = theory_read(logic, heap, (HeapField){owner, field}, object);
-  // In a contract that is being assumed, the object may be one that does not exist.
-  Term *exists = encoder->mode.checks == CHECKS_IGNORE ? encode_valid(encoder, owner, object)
-                                                       : term_bool(logic, true);
-  LogicType *type = logic_type_fields(logic, owner, 0).items[field];
-  encode_assume(encoder, term_implies(logic, exists, encode_valid(encoder, type, value)));
+  encode_assume_like(encoder, logic_type_fields(logic, owner, 0).items[field], value, owner,
+                     object);
   return value;
 }
 
 void encode_write_field(Encoder *encoder, LogicType *owner, uint32_t field, Term *object,
                         Term *value) {
   Logic *logic = encoder->logic;
+  // That an object is valid is a fact for all time, which such a store might break.
+  if (!encode_is_limited(encoder) && encoder->task->vertex && encode_ghosts_may_grow(encoder))
+    encode_give_up(encoder, "its ghost code both builds arrays and changes an object");
   Term *version = encode_unknown(encoder, logic->integer, "store", NULL);
   Term **heap = &encoder->state.slots.items[graph_heap_of(owner->decl)];
   *heap = theory_touch(logic, *heap, (HeapField){owner, field}, object, version);

@@ -19,7 +19,7 @@ static bool is_named(const Use *use, const char *name) { return strcmp(use->name
 // No array can be longer, so a program that would make one has already run out of memory.
 static Term *grown(const Use *use, Term *array) {
   Term *longest = term_integer(use->logic, THEORY_MAX_LENGTH);
-  if (encode_runs(use->encoder))
+  if (encode_is_limited(use->encoder))
     encode_assume(use->encoder,
                   term_at_most(use->logic, theory_length(use->logic, array), longest));
   return array;
@@ -193,29 +193,12 @@ static Term *panic(Encoder *encoder) {
   return term_unit(encoder->logic);
 }
 
-// As in `grown`, for a contract that says `fits_in_memory(length) ==> ...`.
-static void assume_room(Encoder *encoder, const Call *call) {
-  ExprVec clauses = call->target.function->ensures;
-  Frame *outer = encoder->frame;
-  for (uint32_t i = 0; i < clauses.count && encode_runs(encoder); i++) {
-    const Expr *clause = clauses.items[i];
-    if (clause->kind != EXPR_BINARY || clause->operation.op != OPERATOR_IMPLIES) continue;
-    const Expr *guard = clause->operation.left;
-    if (guard->kind != EXPR_CALL || !target_is(guard->call.callee.function, NULL, "fits_in_memory"))
-      continue;
-    encoder->frame = encode_contract_frame(encoder, call->target, call->arguments);
-    encode_assume(encoder, encode_term(encoder, guard));
-    encoder->frame = outer;
-  }
-}
-
 Term *encode_primitive(Encoder *encoder, Call *call) {
   const Function *function = call->target.function;
   Logic *logic = encoder->logic;
   if (!target_is_library(function) || call->target.kind == TARGET_ABSTRACT) return NULL;
   if (call->target.kind == TARGET_BUILT_IN) return built_in_method(encoder, call);
   if (function->result->kind == TYPE_NEVER) return panic(encoder);
-  assume_room(encoder, call);
   Use use = {encoder,
              logic,
              function->name,

@@ -28,10 +28,14 @@ Term *encode_any_of_variant(Encoder *encoder, LogicType *type, uint32_t variant)
   return term_construct(encoder->logic, type, variant, fields);
 }
 
-static Term *new_variable(const Binding *binding, const Binder *binder, LogicType *type) {
+// `traits` are those of its bounds.
+static Term *new_variable(const Binding *binding, const Binder *binder, LogicType *type,
+                          uint32_t traits) {
   if (binding->is_term) return encode_bound_variable(binding->encoder, type);
   const char *name = binder->pattern->kind == PATTERN_BIND ? binder->pattern->local->name : "item";
-  return encode_unknown(binding->encoder, type, name, NULL);
+  LogicSymbol shape = {
+      .name = name, .result = type, .may_pass_limits = traits & TERM_MAY_PASS_LIMITS};
+  return encode_unknown_shaped(binding->encoder, shape);
 }
 
 static void restrict_to(Binding *binding, Term *condition) {
@@ -45,7 +49,7 @@ static Term *bind_in_range(Binding *binding, const Binder *binder, LogicType *ty
   Term *low = encode_as(encoder, binder->low, type);
   Term *end =
       binder->high ? encode_as(encoder, binder->high, type) : encode_limit(encoder, type, true);
-  Term *variable = new_variable(binding, binder, type);
+  Term *variable = new_variable(binding, binder, type, low->traits | end->traits);
   bool has_end = binder->is_inclusive || !binder->high;
   restrict_to(binding, term_and(logic, term_at_most(logic, low, variable),
                                 has_end ? term_at_most(logic, variable, end)
@@ -53,29 +57,39 @@ static Term *bind_in_range(Binding *binding, const Binder *binder, LogicType *ty
   return variable;
 }
 
+static Term *any_item(Encoder *encoder, const Binder *binder, LogicType *type, Term *source) {
+  Term *item = encode_havoc(encoder, type, "item", NULL);
+  if (graph_expr_deeds(encoder->graph, binder->next, encoder->frame->types) & DOES_GROW)
+    return item;
+  Term *is_valid = encode_valid(encoder, encode_type(encoder, binder->start->type), source);
+  encode_assume(encoder, term_implies(encoder->logic, is_valid, encode_valid(encoder, type, item)));
+  return item;
+}
+
 static Term *bind_in_collection(Binding *binding, const Binder *binder, LogicType *type) {
   Encoder *encoder = binding->encoder;
   Logic *logic = encoder->logic;
   if (!encode_is_sequence(encoder, binder->start)) {
     binding->is_inexact = true;
-    encode_bind(encoder, binder->iterator, encode_expr(encoder, binder->start));
+    Term *source = encode_expr(encoder, binder->start);
+    encode_bind(encoder, binder->iterator, source);
     // There may be no item, so only a detour can take one to exist.
     if (binding->is_term) return encode_bound_variable(encoder, type);
     encode_expr(encoder, binder->next);
-    return encode_havoc(encoder, type, "item", NULL);
+    return any_item(encoder, binder, type, source);
   }
   const Sequence *sequence = encode_sequence(encoder, binder->start);
+  Term *length = encode_sequence_length(sequence);
   LogicType *key_type = encode_sequence_key_type(sequence);
   if (key_type) {
-    Term *key = new_variable(binding, binder, key_type);
+    Term *key = new_variable(binding, binder, key_type, length->traits);
     Term *is_present = NULL;
     Term *item = encode_sequence_item_at_key(encoder, sequence, key, &is_present);
-    restrict_to(binding, term_and(logic, encode_valid(encoder, key_type, key), is_present));
+    restrict_to(binding, term_and(logic, encode_well_formed(encoder, key_type, key), is_present));
     return item;
   }
-  Term *position = new_variable(binding, binder, logic->integer);
-  restrict_to(binding, term_within(logic, term_integer(logic, 0), position,
-                                   encode_sequence_length(sequence)));
+  Term *position = new_variable(binding, binder, logic->integer, length->traits);
+  restrict_to(binding, term_within(logic, term_integer(logic, 0), position, length));
   return encode_sequence_item(encoder, sequence, position, type);
 }
 
@@ -98,8 +112,10 @@ static void bind_all(Binding *binding, const Expr *quantifier) {
     } else {
       // Which objects there are changes as the program runs.
       binding->is_inexact |= logic_type_holds(encoder->logic, type, is_reference);
-      item = new_variable(binding, binder, type);
-      restrict_to(binding, encode_valid(encoder, type, item));
+      // A program speaks of the values that a run could hold, and the library of ghost ones too.
+      bool is_unlimited = quantifier->span.source->is_std;
+      item = new_variable(binding, binder, type, is_unlimited ? TERM_MAY_PASS_LIMITS : 0);
+      restrict_to(binding, (is_unlimited ? encode_well_formed : encode_valid)(encoder, type, item));
     }
     if (encode_is_live(encoder))
       restrict_to(binding, encode_pattern(encoder, binder->pattern, item));

@@ -224,10 +224,10 @@ static Term *entry_at(Encoder *encoder, const Sequence *sequence, Term *position
   LogicType **types = sequence->type->arguments.items;
   Terms where = TERMS(sequence->source, position);
   Term *key = theory_uninterpreted(logic, "key_at", types[0], where);
-  encode_assume(encoder, encode_valid(encoder, types[0], key));
+  encode_assume_like(encoder, types[0], key, sequence->type, sequence->source);
   if (!sequence->is_lawful) {
     Term *value = theory_uninterpreted(logic, "value_at", types[1], where);
-    encode_assume(encoder, encode_valid(encoder, types[1], value));
+    encode_assume_like(encoder, types[1], value, sequence->type, sequence->source);
     return map_item(logic, sequence, key, value);
   }
   Term *is_present = NULL;

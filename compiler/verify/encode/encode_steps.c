@@ -20,15 +20,20 @@ Term *encode_expect(Encoder *encoder, LogicType *type, Term *value) {
   return encode_unknown(encoder, type, "misfit", NULL);
 }
 
-Term *encode_unknown(Encoder *encoder, LogicType *type, const char *name, const char *note) {
+Term *encode_unknown_shaped(Encoder *encoder, LogicSymbol shape) {
   Logic *logic = encoder->logic;
-  if (type->sort == logic->unit) return term_unit(logic);
-  LogicSymbol shape = {.name = name, .result = type, .note = note};
+  if (shape.result->sort == logic->unit) return term_unit(logic);
   VEC_EACH (i, encoder->bound)
     VEC_PUSH(encoder->arena, &shape.parameters, encoder->bound.items[i]->type);
   Term *value = term_apply(logic, logic_fresh_symbol(logic, shape), encoder->bound);
   if (encoder->bound.count == 0) add_step(encoder, STEP_HAVOC, value);
   return value;
+}
+
+Term *encode_unknown(Encoder *encoder, LogicType *type, const char *name, const char *note) {
+  LogicSymbol shape = {
+      .name = name, .result = type, .may_pass_limits = !encode_is_limited(encoder), .note = note};
+  return encode_unknown_shaped(encoder, shape);
 }
 
 Term *encode_havoc(Encoder *encoder, LogicType *type, const char *name, const char *note) {

@@ -1,10 +1,10 @@
 // encode_valid.c: what is true of every value that exists: ranges, invariants and lengths.
 //
 // The limit on lengths holds only of what a running program makes. Ghost code may build any array,
-// so that limit is a fact apart, which no axiom asks for or gives.
+// and its length need not fit in an `Int`. So those two limits are a fact apart from the rest.
 #include "verify/encode/encoder.h"
 
-typedef enum { ASPECT_FORM, ASPECT_LENGTHS } Aspect;
+typedef enum { ASPECT_FORM, ASPECT_LIMITS } Aspect;
 
 typedef struct {
   Aspect aspect;
@@ -14,15 +14,21 @@ typedef struct {
 static Term *holds(Encoder *encoder, Aspect aspect, LogicType *type, Term *value);
 
 static bool has_own_form(Logic *logic, const LogicType *type) {
-  (void)logic;
-  if (type->sort_kind == SORT_INTEGER) return logic_type_is_scalar(type);
+  if (type->sort_kind == SORT_INTEGER)
+    return logic_type_is_scalar(type) && type->erased != logic->index;
   if (type->sort_kind == SORT_DATA) return type->decl && type->decl->invariants.count > 0;
   return type->sort_kind == SORT_REFERENCE || type->sort_kind == SORT_OPAQUE;
 }
 
+// A function value has none, since it gives only valid results whatever it has captured.
+static bool has_own_limits(Logic *logic, const LogicType *type) {
+  if (type->sort_kind == SORT_OPAQUE) return type->kind != TYPE_FUNCTION;
+  return type->erased == logic->index || type->sort_kind == SORT_ARRAY ||
+         type->sort_kind == SORT_REFERENCE;
+}
+
 static bool says_something(Logic *logic, Aspect aspect, LogicType *type) {
-  return aspect == ASPECT_FORM ? logic_type_holds(logic, type, has_own_form)
-                               : logic_type_holds_array(logic, type);
+  return logic_type_holds(logic, type, aspect == ASPECT_FORM ? has_own_form : has_own_limits);
 }
 
 static Term *holds_of_fields(Encoder *encoder, Predicate predicate, uint32_t variant, Term *value) {
@@ -96,7 +102,7 @@ static Term *holds_by_symbol(Encoder *encoder, Aspect aspect, LogicType *type, T
 static Term *holds_of_array(Encoder *encoder, Aspect aspect, LogicType *type, Term *array) {
   Logic *logic = encoder->logic;
   Term *own = term_bool(logic, true);
-  if (aspect == ASPECT_LENGTHS) {
+  if (aspect == ASPECT_LIMITS) {
     own = term_within(logic, term_integer(logic, 0), theory_length(logic, array),
                       term_integer(logic, THEORY_MAX_LENGTH + 1));
   }
@@ -112,7 +118,7 @@ static Term *holds(Encoder *encoder, Aspect aspect, LogicType *type, Term *value
   bool is_enum = logic_type_is_a(type, DECL_ENUM);
   if (is_enum && type->sort_kind != SORT_DATA) return term_bool(logic, false);
   bool is_plain_record = type->sort_kind == SORT_DATA && !is_enum &&
-                         (aspect == ASPECT_LENGTHS || !has_own_form(logic, type));
+                         (aspect == ASPECT_LIMITS || !has_own_form(logic, type));
   if (is_plain_record) return holds_of_fields(encoder, (Predicate){aspect, type}, 0, value);
   return holds_by_symbol(encoder, aspect, type, value);
 }
@@ -138,16 +144,57 @@ Term *encode_well_formed_argument(Encoder *encoder, const Function *function, Lo
   return (is_helper ? encode_well_formed_parts : encode_well_formed)(encoder, type, value);
 }
 
-Term *encode_lengths_fit(Encoder *encoder, LogicType *type, Term *value) {
-  return holds(encoder, ASPECT_LENGTHS, type, value);
+Term *encode_within_limits(Encoder *encoder, LogicType *type, Term *value) {
+  return holds(encoder, ASPECT_LIMITS, type, value);
+}
+
+// The other fields of a collection of the library only count and find its items.
+static Term *items_of_record(Encoder *encoder, const Type *declared, LogicType *type, Term *value) {
+  Logic *logic = encoder->logic;
+  LogicTypes fields = logic_type_fields(logic, type, 0);
+  Term *all = term_bool(logic, true);
+  VEC_EACH (i, fields) {
+    const Type *field = type->decl ? type->decl->variants.items[0].fields.items[i].type
+                                   : declared->arguments.items[i];
+    if (type->decl && type->decl->span.source->is_std && !field->has_parameters) continue;
+    Term *part = term_select(logic, value, 0, i);
+    all = term_and(logic, all, encode_items_within_limits(encoder, field, fields.items[i], part));
+  }
+  return all;
+}
+
+Term *encode_items_within_limits(Encoder *encoder, const Type *declared, LogicType *type,
+                                 Term *value) {
+  if (declared->kind == TYPE_PARAMETER) return encode_within_limits(encoder, type, value);
+  if (type->sort_kind == SORT_ARRAY) {
+    if (!says_something(encoder->logic, ASPECT_LIMITS, type->arguments.items[0]))
+      return term_bool(encoder->logic, true);
+    return holds_by_symbol(encoder, ASPECT_LIMITS, type, value);
+  }
+  bool is_record = type->sort_kind == SORT_DATA && !logic_type_is_a(type, DECL_ENUM);
+  return is_record ? items_of_record(encoder, declared, type, value)
+                   : encode_within_limits(encoder, type, value);
 }
 
 Term *encode_valid(Encoder *encoder, LogicType *type, Term *value) {
   return term_and(encoder->logic, encode_well_formed(encoder, type, value),
-                  encode_lengths_fit(encoder, type, value));
+                  encode_within_limits(encoder, type, value));
 }
 
 void encode_assume_made(Encoder *encoder, LogicType *type, Term *value) {
-  encode_assume(encoder,
-                (encode_runs(encoder) ? encode_valid : encode_well_formed)(encoder, type, value));
+  if (encode_is_limited(encoder)) {
+    encode_assume(encoder, encode_valid(encoder, type, value));
+  } else if (encode_runs(encoder)) {
+    encode_assume(encoder, encode_well_formed(encoder, type, value));
+  }
+}
+
+void encode_assume_like(Encoder *encoder, LogicType *type, Term *value, LogicType *source_type,
+                        Term *source) {
+  encode_assume_made(encoder, type, value);
+  if (encode_is_limited(encoder)) return;
+  for (Aspect aspect = ASPECT_FORM; aspect <= ASPECT_LIMITS; aspect++) {
+    encode_assume(encoder, term_implies(encoder->logic, holds(encoder, aspect, source_type, source),
+                                        holds(encoder, aspect, type, value)));
+  }
 }

@@ -185,6 +185,18 @@ static inline bool encode_runs(const Encoder *encoder) {
   return encoder->mode.checks != CHECKS_IGNORE && !encoder->mode.is_ghost;
 }
 
+// Whether ghost code in this task may build a value that no run could hold.
+static inline bool encode_ghosts_may_grow(const Encoder *encoder) {
+  const Task *task = encoder->task;
+  return task->is_unlimited || (!task->is_search && (task->vertex->deeds & DOES_GROW_IN_LOGIC));
+}
+
+// Whether every value that is made here is sure to be valid.
+static inline bool encode_is_limited(const Encoder *encoder) {
+  if (encode_runs(encoder)) return !encoder->task->is_unlimited;
+  return encoder->mode.checks != CHECKS_IGNORE && !encode_ghosts_may_grow(encoder);
+}
+
 // Whether a bounded search still has room to follow the code itself, and not its contracts.
 static inline bool encode_follows_code(const Encoder *encoder) {
   enum { MOST_BOUNDED_STEPS = 300, MOST_BOUNDED_FLOAT_OPERATIONS = 40 };
@@ -221,7 +233,9 @@ void encode_give_up(Encoder *encoder, const char *reason);
 // `value`, if it has the type's sort. If not, the function is given up.
 Term *encode_expect(Encoder *encoder, LogicType *type, Term *value);
 Term *encode_unknown(Encoder *encoder, LogicType *type, const char *name, const char *note);
-// An unknown value that is known to exist.
+// The same, where the caller knows better than the mode whether a run could hold the value.
+Term *encode_unknown_shaped(Encoder *encoder, LogicSymbol shape);
+// An unknown value that the code at hand has made.
 Term *encode_havoc(Encoder *encoder, LogicType *type, const char *name, const char *note);
 void encode_forget_heaps(Encoder *encoder, Deeds deeds, const char *note);
 void encode_assume(Encoder *encoder, Term *fact);
@@ -274,6 +288,8 @@ Term *encode_arithmetic(Encoder *encoder, Operator op, LogicType *type, Terms op
 Term *encode_convert(Encoder *encoder, Term *value, LogicType *to, Span span);
 Term *encode_limit(Encoder *encoder, LogicType *type, bool is_highest);
 Term *encode_in_range(Encoder *encoder, LogicType *type, Term *value);
+// The same as a check or as its outcome. An unlimited proof has no range for `Int`.
+Term *encode_fits(Encoder *encoder, LogicType *type, Term *value);
 Term *encode_wrap(Encoder *encoder, LogicType *type, Term *value);
 
 // encode_compare.c
@@ -283,18 +299,46 @@ Term *encode_derived_equal(Encoder *encoder, LogicType *type, Terms operands, Sp
 Term *encode_derived_order(Encoder *encoder, LogicType *type, Terms operands, Span span);
 
 // encode_valid.c: what is true of every value of a type that exists.
-// Its ranges and invariants, all the way down.
+// Its invariants, and the ranges of all but `Int`, all the way down.
 Term *encode_well_formed(Encoder *encoder, LogicType *type, Term *value);
 // All of that but the invariants of the struct or the enum itself.
 Term *encode_well_formed_parts(Encoder *encoder, LogicType *type, Term *value);
 // As much of it as `function` may assume of an argument.
 Term *encode_well_formed_argument(Encoder *encoder, const Function *function, LogicType *type,
                                   Term *value);
-Term *encode_lengths_fit(Encoder *encoder, LogicType *type, Term *value);
-// It is well formed, and its lengths fit.
+// That a run could hold it: each `Int` in it is in range, and no array is too long.
+Term *encode_within_limits(Encoder *encoder, LogicType *type, Term *value);
+// The same but for the lengths of its outermost collections. A generic function and its callers
+// must agree on which those are, so they go by the type as it is `declared`.
+Term *encode_items_within_limits(Encoder *encoder, const Type *declared, LogicType *type,
+                                 Term *value);
+// It is well formed, and within the limits.
 Term *encode_valid(Encoder *encoder, LogicType *type, Term *value);
 // Assumes what holds of a value that the code at hand has made.
 void encode_assume_made(Encoder *encoder, LogicType *type, Term *value);
+// Assumes that `value` is well formed if `source` is, and likewise within the limits.
+void encode_assume_like(Encoder *encoder, LogicType *type, Term *value, LogicType *source_type,
+                        Term *source);
+
+// encode_limits.c: what a function's proof says of a call, whose arguments may be any ghost values.
+typedef struct {
+  Target target;
+  Terms before, after; // the arguments
+  Term *result;
+} Outcome;
+typedef VEC(Axiom) Axioms;
+// What must be proved of the callee, with the limits or without, for a fact about this call.
+Trust encode_trust_in(Encoder *encoder, Target target, bool is_unlimited);
+// What a call that does not run needs of its arguments, besides `requires`.
+Term *encode_arguments_well_formed(Encoder *encoder, Target target, Terms arguments);
+// The conditions under which `fact`, which follows from the callee's proof, holds of this call.
+Axioms encode_where_proved(Encoder *encoder, Target target, Terms arguments, Term *fact);
+// All that is known of an allowed call, of which `ensured` is the contract's part.
+Axioms encode_outcome_facts(Encoder *encoder, Outcome outcome, Term *ensured);
+// That the items of the arguments are within the limits.
+Term *encode_given_items(Encoder *encoder, Target target, Terms arguments);
+// That the items of the result and the `inout` arguments are, if those were.
+Term *encode_keeps_items(Encoder *encoder, Outcome outcome);
 
 // encode_invariant.c: the invariants of structs, enums, classes and actors.
 bool encode_has_invariants(const LogicType *type);
@@ -367,8 +411,17 @@ bool encode_for_sequence(Encoder *encoder, const Expr *block);
 // encode_forget.c
 // Whether it may assign a variable or an object. A contract never does.
 bool encode_may_change(Encoder *encoder, const Expr *expr);
-// Leaves unknown all that the loop may change.
-void encode_forget_changes(Encoder *encoder, const Expr *loop);
+typedef enum { VALIDITY_FORM, VALIDITY_LIMITS, VALIDITY_ITEMS, VALIDITY_COUNT } Validity;
+typedef struct {
+  const Local *local;
+  Validity validity;
+  Guess *guess;
+} ValidityGuess;
+typedef VEC(ValidityGuess) ValidityGuesses;
+// Leaves unknown all that the loop may change. That a variable is valid may be only a guess.
+ValidityGuesses encode_forget_changes(Encoder *encoder, const Expr *loop);
+// After a turn.
+void encode_check_validity(Encoder *encoder, ValidityGuesses guesses);
 
 // encode_guess.c: the invariants that a plain loop is likely to have.
 typedef struct LoopGuesses LoopGuesses;

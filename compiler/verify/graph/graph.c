@@ -55,7 +55,7 @@ static Deeds deeds_of_other_implementations(const Graph *graph, const Vertex *ve
 
 static Deeds deeds_through(const Vertex *from, Edge edge) {
   const Deeds panics = DOES_PANIC | DOES_PANIC_BY_TRAIT;
-  Deeds deeds = edge.to->deeds;
+  Deeds deeds = edge.to->deeds & ~(DOES_GROW | DOES_GROW_IN_LOGIC);
   const Function *function = from->target.function;
   if (function && from->target.kind == TARGET_FUNCTION && !target_is_library(function))
     return deeds & ~panics;
@@ -66,6 +66,26 @@ static Deeds deeds_through(const Vertex *from, Edge edge) {
   return answers_for_callees || (deeds & DOES_PANIC_BY_TRAIT) ? deeds : deeds & ~DOES_PANIC;
 }
 
+// The scratch arrays of library code count for nothing if no proof sees them.
+static bool hides_growth(Logic *logic, const Vertex *vertex) {
+  const Function *function = vertex->target.function;
+  if (!target_is_library(function)) return false;
+  if (function->result->kind == TYPE_NEVER || target_is(function, "BigInt", function->name))
+    return true;
+  return graph_is_total(function) && !function->is_inline &&
+         !graph_gives_array(logic, vertex->target);
+}
+
+static Deeds growth_through(const Graph *graph, const Vertex *from, Edge edge) {
+  Deeds deeds = edge.to->deeds & (DOES_GROW | DOES_GROW_IN_LOGIC);
+  if (!(deeds & DOES_GROW)) return deeds;
+  const Function *function = from->target.function;
+  if (edge.is_in_logic || function->kind == FUNCTION_LEMMA)
+    return target_is_library(function) ? 0 : DOES_GROW_IN_LOGIC;
+  if (edge.is_in_witness && graph->logic_calls_witness) deeds |= DOES_GROW_IN_LOGIC;
+  return hides_growth(graph->logic, from) ? deeds & ~DOES_GROW : deeds;
+}
+
 static void gather_deeds(Graph *graph, Vertices cycle) {
   VEC_EACH (i, cycle)
     cycle.items[i]->deeds |= deeds_of_other_implementations(graph, cycle.items[i]);
@@ -74,7 +94,10 @@ static void gather_deeds(Graph *graph, Vertices cycle) {
     VEC_EACH (i, cycle) {
       Vertex *vertex = cycle.items[i];
       Deeds before = vertex->deeds;
-      VEC_EACH (e, vertex->edges) vertex->deeds |= deeds_through(vertex, vertex->edges.items[e]);
+      VEC_EACH (e, vertex->edges) {
+        Edge edge = vertex->edges.items[e];
+        vertex->deeds |= deeds_through(vertex, edge) | growth_through(graph, vertex, edge);
+      }
       has_grown |= vertex->deeds != before;
     }
   }
@@ -222,7 +245,18 @@ Graph *graph_build(Logic *logic) {
   mark_what_logic_reaches(graph, roots);
   if (graph->logic_calls_witness) mark_what_witnesses_reach(graph, roots);
   VEC_EACH (i, roots) settle(graph, roots.items[i], &(Vertices){0});
+  VEC_EACH (i, roots) {
+    const Vertex *root = roots.items[i];
+    if (root->deeds & DOES_GROW_IN_LOGIC) graph->logic_grows = true;
+    if (root->is_in_logic && (root->deeds & DOES_GROW)) graph->logic_grows = true;
+  }
   return graph;
+}
+
+// A proof takes for granted that a call which runs is right, and so is an induction's.
+static bool inherits_limits(const Vertex *caller, Edge edge) {
+  bool runs = !edge.is_in_logic && caller->target.function->kind != FUNCTION_LEMMA;
+  return edge.to->needs_limits && (runs || edge.to->cycle == caller->cycle);
 }
 
 void graph_spread_doubt(Graph *graph) {
@@ -234,6 +268,9 @@ void graph_spread_doubt(Graph *graph) {
         const Vertex *callee = vertex->edges.items[e].to;
         has_spread |= callee->may_not_end > vertex->may_not_end;
         has_spread |= callee->may_fail > vertex->may_fail;
+        bool needs_limits = inherits_limits(vertex, vertex->edges.items[e]);
+        has_spread |= needs_limits > vertex->needs_limits;
+        vertex->needs_limits |= needs_limits;
         vertex->may_not_end |= callee->may_not_end;
         vertex->may_fail |= callee->may_fail;
       }

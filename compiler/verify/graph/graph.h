@@ -25,6 +25,8 @@ enum {
 
   DOES_WRITE_ANYWHERE = 1 << 10, // and not only to the fields that some code names
   DOES_CALL_C = 1 << 11,
+  DOES_GROW = 1 << 12,          // it may make an array that is longer than any it was given
+  DOES_GROW_IN_LOGIC = 1 << 13, // its contracts or its ghost code may, where no memory runs out
   DOES_WRITE = DOES_WRITE_OBJECTS | DOES_WRITE_ACTOR,
   DOES_TOUCH_HEAP = DOES_READ_OBJECTS | DOES_READ_ACTOR | DOES_WRITE,
 };
@@ -63,6 +65,8 @@ struct Vertex {
   const Vertex *cycle; // the same for all that can reach each other
   // What the proofs so far leave open, of it or of anything that it calls.
   bool may_not_end, may_fail;
+  bool needs_limits;            // it is not proved for values that no run could hold
+  bool may_make_up_items;       // the items of what it gives are not proved to be within the limits
   uint32_t order, lowest_order; // while cycles are being found
 };
 typedef VEC(Vertex *) Vertices;
@@ -74,6 +78,7 @@ typedef struct {
   Vertices settled; // callees before their callers, and each cycle together
   uint32_t visit_count;
   bool logic_calls_witness; // some vertex in the logic does
+  bool logic_grows;         // a contract, an invariant or ghost code may make a longer array
   bool closures_use_actor;  // some closure that is no promise's action uses an actor's fields
   bool c_may_call_back;     // the program has an export, or an extern that takes a callback
   Table reached_from;       // Vertex -> the set that it reaches
@@ -97,7 +102,7 @@ bool graph_may_rely_on(Graph *graph, const Vertex *user, const Vertex *used);
 // Whether the program's function values of this type must return. A proof that calls one learns
 // that its result type has a value, and a call in a contract does not run.
 bool graph_needs_result_of(const Graph *graph, const LogicType *function);
-// Passes `may_not_end` and `may_fail` on to callers.
+// Passes `may_not_end`, `may_fail` and `needs_limits` on to callers.
 void graph_spread_doubt(Graph *graph);
 
 // writes.c
@@ -108,6 +113,8 @@ const FieldWrites *graph_field_writes(Graph *graph, const Vertex *vertex);
 // Adds the edges and the own deeds of a vertex.
 void graph_survey(Graph *graph, Vertex *vertex);
 void graph_survey_expr(Graph *graph, Vertex *vertex, const Expr *expr, bool counts_fields);
+// Whether its result or an `inout` parameter holds an array.
+bool graph_gives_array(Logic *logic, Target target);
 // For survey.c: the vertex, which may not have been surveyed yet.
 Vertex *graph_need(Graph *graph, Target target);
 

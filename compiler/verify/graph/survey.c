@@ -253,9 +253,33 @@ void graph_survey_expr(Graph *graph, Vertex *vertex, const Expr *expr, bool coun
   finish_survey(vertex);
 }
 
+bool graph_gives_array(Logic *logic, Target target) {
+  const Function *function = target.function;
+  VEC_EACH (i, function->parameters) {
+    const Local *local = function->parameters.items[i].local;
+    if (local->is_inout &&
+        logic_type_holds_array(logic, logic_type_of(logic, local->type, target.types)))
+      return true;
+  }
+  return logic_type_holds_array(logic, logic_type_of(logic, function->result, target.types));
+}
+
+// For a function whose code is not in sight. A value of a type parameter is one that it was given.
+static void note_growth(const Survey *survey, const Function *function) {
+  static const char *const NEVER_GROW[] = {"array_pop",     "array_put",  "array_reserve",
+                                           "array_rotate",  "array_swap", "array_take",
+                                           "array_truncate"};
+  for (size_t i = 0; i < sizeof NEVER_GROW / sizeof *NEVER_GROW; i++) {
+    if (target_is(function, NULL, NEVER_GROW[i])) return;
+  }
+  Target declared = {TARGET_FUNCTION, function, logic_type_parameters(survey->logic, function)};
+  if (graph_gives_array(survey->logic, declared)) survey->vertex->deeds |= DOES_GROW;
+}
+
 // The sign and the payload of a NaN are not in the solver's floats, so what reads them may vary.
 static void survey_primitive(Survey *survey, const Function *function) {
   const char *name = function->name;
+  note_growth(survey, function);
   if (function->is_impure || strcmp(name, "reinterpret") == 0 ||
       strcmp(name, "native_copysign") == 0) {
     survey->vertex->deeds |= DOES_VARY;
@@ -311,6 +335,7 @@ static void survey_built_in(Survey *survey, const Function *method, LogicType *s
     if (self->sort_kind == SORT_INTEGER) survey->vertex->deeds |= DOES_PANIC;
     return;
   }
+  note_growth(survey, method);
   bool is_printing = target_is(method, "Render", "render");
   if (!logic_type_is_scalar(self)) link_stand_in(survey, method, self);
   if (self->sort_kind == SORT_FLOAT && !target_is(method, "Eq", "eq"))

@@ -61,13 +61,16 @@ struct LogicType {
 typedef enum {
   TRUST_ALWAYS,
   TRUST_IF_ENDS,
-  TRUST_IF_SAFE, // it ends, and never panics
-  TRUST_IF_FITS, // that, or else only running code calls it
+  TRUST_IF_SAFE,        // it ends, and never panics
+  TRUST_IF_FITS,        // that, or else only running code calls it
+  TRUST_IF_KEEPS_ITEMS, // it is safe, and gives items within the limits if it is given such
 } TrustLevel;
 
 typedef struct {
   const Vertex *code;
   TrustLevel level;
+  bool is_unlimited; // it must also be proved for values that no run could hold
+  bool is_induction; // the fact is of a call whose measure falls, so it may be in the same cycle
 } Trust;
 
 typedef struct {
@@ -83,6 +86,7 @@ struct LogicSymbol {
   VEC(Axiom) axioms;
   bool is_built_in;      // `name` is the solver's own
   bool rounds;           // it is arithmetic on floats, which costs the solver much
+  bool may_pass_limits;  // its value may be one that no run could hold
   bool is_last_resort;   // a trigger only if there is no other
   LogicType *array;      // what `$` names in its axioms refer to
   const Vertex *code;    // the function that it stands for, or null
@@ -121,7 +125,7 @@ typedef enum {
 
 enum { TERM_MAX_VARIABLES = 64 };
 // What a term has anywhere in it.
-enum { TERM_USES_BITS = 1, TERM_IS_NONLINEAR = 2, TERM_ROUNDS = 4 };
+enum { TERM_USES_BITS = 1, TERM_IS_NONLINEAR = 2, TERM_ROUNDS = 4, TERM_MAY_PASS_LIMITS = 8 };
 
 struct Term {
   TermKind kind;

@@ -21,6 +21,7 @@ static void summarise(Term *term) {
   term->size = 1;
   if (term->kind >= TERM_BIT_AND) term->traits |= TERM_USES_BITS;
   if (term->symbol && term->symbol->rounds) term->traits |= TERM_ROUNDS;
+  if (term->symbol && term->symbol->may_pass_limits) term->traits |= TERM_MAY_PASS_LIMITS;
   if (term_is_nonlinear(term)) term->traits |= TERM_IS_NONLINEAR;
   if (term->kind == TERM_VARIABLE) term->free_variables = (uint64_t)1 << term->index;
   VEC_EACH (i, term->operands) {

@@ -105,7 +105,8 @@ LogicSymbol *theory_array_symbol(Logic *logic, const char *name, LogicType *arra
   const ArrayOperation *operation = find_operation(name);
   array = array->erased;
   ASSERT(array->arguments.items, "an array has an element type");
-  LogicSymbol shape = {.name = operation->name, .array = array};
+  bool grows = strcmp(name, "push") == 0 || strcmp(name, "concat") == 0;
+  LogicSymbol shape = {.name = operation->name, .may_pass_limits = grows, .array = array};
   bool is_new = false;
   LogicSymbol *symbol = logic_symbol(logic, name, LOGIC_TYPES(array), shape, &is_new);
   if (!is_new) return symbol;

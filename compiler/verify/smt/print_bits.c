@@ -41,9 +41,10 @@ static Bits of_type(Script *script, const LogicType *type, const char *text) {
 // A function's result is within its type only if the function cannot overflow on the way.
 static bool is_within_type(Script *script, const Term *term) {
   if (!logic_type_has_limits(term->type)) return false;
+  if (script->options.has_unlimited_terms && (term->traits & TERM_MAY_PASS_LIMITS)) return false;
   if (!term->symbol || !term->symbol->code) return true;
   return script->options.trusts(script->options.context,
-                                (Trust){term->symbol->code, TRUST_IF_FITS});
+                                (Trust){term->symbol->code, .level = TRUST_IF_FITS});
 }
 
 static Bits free_vector(Script *script, const char *wish, uint32_t width) {

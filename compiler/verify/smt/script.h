@@ -19,6 +19,7 @@ typedef struct {
   uint32_t effort; // the solver's `rlimit` for each question
   bool (*trusts)(void *context, Trust trust);
   void *context;
+  bool has_unlimited_terms; // so TERM_MAY_PASS_LIMITS must be heeded
 } ScriptOptions;
 
 typedef struct {
