@@ -477,8 +477,8 @@ struct AstItem {
 };
 
 typedef struct {
-  Span span; // from the slashes (or the `#!`) to the end of the line
-  bool is_doc;
+  Span span;   // from the slashes (or the `#!`) to the end of the line
+  bool is_doc; // `///`, with nothing but separators before it on its line
 } AstComment;
 typedef VEC(AstComment) AstCommentVec;
 

@@ -13,6 +13,7 @@ typedef struct {
   uint32_t at, end;
   uint32_t indent;
   bool is_at_line_start;
+  bool line_has_word; // any token but a separator
   uint32_t hole_depth;
   Lexed out;
 } Lexer;
@@ -50,6 +51,7 @@ static Token *emit(Lexer *lexer, TokenKind kind, uint32_t end) {
   VEC_PUSH(lexer->arena, &lexer->out.tokens, token);
   lexer->at = end;
   lexer->is_at_line_start = false;
+  lexer->line_has_word |= !token_is_separator(kind);
   return &VEC_LAST(lexer->out.tokens);
 }
 
@@ -320,7 +322,7 @@ static void lex_token(Lexer *lexer) {
 
 static void lex_comment(Lexer *lexer) {
   AstComment comment = {.span = {lexer->source, lexer->at, line_end(lexer)}};
-  comment.is_doc = lexer->is_at_line_start && strspn(lexer->text + lexer->at, "/") == 3;
+  comment.is_doc = !lexer->line_has_word && strspn(lexer->text + lexer->at, "/") == 3;
   VEC_PUSH(lexer->arena, &lexer->out.comments, comment);
   lexer->at = comment.span.end;
 }
@@ -335,6 +337,7 @@ static void skip_space(Lexer *lexer) {
     const char *rest = lexer->text + lexer->at;
     if (rest[0] == '\n') {
       lexer->is_at_line_start = true;
+      lexer->line_has_word = false;
       lexer->indent = 0;
       lexer->at += 1 + (lexer->out.is_example ? lexer_doc_margin(rest + 1) : 0);
     } else if (is_blank(rest[0])) {

@@ -58,7 +58,10 @@ static const char *doc_before(Parser *parser) {
   const Token *token = parser_peek(parser, 0);
   Text doc = {.arena = parser->arena};
   bool has_doc = false;
-  uint32_t first = parser->at > 0 ? token[-1].comments_before : 0;
+  const Token *tokens = parser->lexed.tokens.items;
+  uint32_t gap = parser->at;
+  while (gap > 0 && token_is_separator(tokens[gap - 1].kind)) gap--;
+  uint32_t first = gap > 0 ? tokens[gap - 1].comments_before : 0;
   for (uint32_t index = first; index < token->comments_before; index++) {
     AstComment comment = parser->lexed.comments.items[index];
     if (!comment.is_doc) continue;

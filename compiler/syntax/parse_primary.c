@@ -119,7 +119,8 @@ static AstExpr *parse_closure(Parser *parser) {
 
 static AstExpr *parse_return(Parser *parser) {
   AstExpr *expr = parse_new_expr(parser, AST_EXPR_RETURN, parser_advance(parser));
-  if (parse_starts_expr(parser_kind(parser)) && !parser_breaks_before(parser, 0)) {
+  bool is_at_body = parser->context.is_before_block && parser_at(parser, TOKEN_OPEN_BRACE);
+  if (parse_starts_expr(parser_kind(parser)) && !parser_breaks_before(parser, 0) && !is_at_body) {
     expr->operand = parse_expr(parser);
   }
   return parse_finish_expr(parser, expr);

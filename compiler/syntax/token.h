@@ -79,6 +79,10 @@ TokenKind token_for_punctuation(const char *text);
 static inline bool token_is_keyword(TokenKind kind) {
   return kind >= TOKEN_ASSERT && kind <= TOKEN_WHILE;
 }
+// The formatter adds, drops and moves these, so comments mean the same on either side of one.
+static inline bool token_is_separator(TokenKind kind) {
+  return kind == TOKEN_COMMA || kind == TOKEN_SEMICOLON;
+}
 static inline bool token_is_opener(TokenKind kind) {
   return kind == TOKEN_OPEN_PARENTHESIS || kind == TOKEN_OPEN_BRACKET || kind == TOKEN_OPEN_BRACE;
 }

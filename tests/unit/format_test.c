@@ -165,6 +165,17 @@ static void a_semicolon_stays_where_a_line_break_would_not_do(void **state) {
   assert_string_equal(format(*state, "fn f() {\n  a; { 1 }\n}\n"), "fn f() {\n  a\n  { 1 }\n}\n");
 }
 
+static void a_doc_comment_reaches_past_a_separator(void **state) {
+  assert_string_equal(format(*state, "enum E { A\n/// b\n, B\n, /// c\nC }"),
+                      "enum E {\n  A\n  /// b\n  B\n  /// c\n  C\n}\n");
+  assert_string_equal(format(*state, "/// f\n;; fn f() {}"), "/// f\nfn f() {}\n");
+}
+
+static void a_return_in_a_head_leaves_the_block_alone(void **state) {
+  assert_string_equal(format(*state, "fn f() requires return\n{ while a || return\n{} }"),
+                      "fn f() requires return { while a || return {} }\n");
+}
+
 static void a_position_does_not_join_a_number(void **state) {
   assert_string_equal(format(*state, "const A = 1 . 0 + a.1 .0"), "const A = 1 .0 + a.1.0\n");
 }
@@ -182,6 +193,8 @@ int main(void) {
       cmocka_unit_test(mangled_programs_settle_and_keep_their_comments),
       FIXTURE_TEST(long_chains_and_deep_nesting_are_formatted),
       FIXTURE_TEST(a_semicolon_stays_where_a_line_break_would_not_do),
+      FIXTURE_TEST(a_doc_comment_reaches_past_a_separator),
+      FIXTURE_TEST(a_return_in_a_head_leaves_the_block_alone),
       FIXTURE_TEST(a_position_does_not_join_a_number),
       FIXTURE_TEST(a_result_with_another_meaning_is_refused),
   };

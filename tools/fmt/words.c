@@ -55,7 +55,7 @@ WordVec words_read(Arena *arena, Names *names, const Source *source) {
   uint32_t previous_end = 0;
   for (uint32_t index = 0; index < lexed.tokens.count; index++) {
     const Token *token = &lexed.tokens.items[index];
-    if (token->kind == TOKEN_COMMA || token->kind == TOKEN_SEMICOLON) continue;
+    if (token_is_separator(token->kind)) continue;
     index = last_token_of_word(&lexed.tokens, index);
     Word word = {.kind = token->kind,
                  .start = token->start,
