@@ -39,17 +39,21 @@ Position source_position(const Source *source, uint32_t offset) {
   return (Position){low + 1, characters_before(source, offset) - line_start + 1};
 }
 
+// Null after the last.
+static const char *next_line(const char *line, const char *end) {
+  const char *newline = memchr(line, '\n', (size_t)(end - line));
+  return newline ? newline + 1 : NULL;
+}
+
 static void index_lines(Arena *arena, Source *source) {
+  const char *end = source->text + source->length;
   uint32_t count = 1;
-  for (uint32_t offset = 0; offset < source->length; offset++) {
-    count += source->text[offset] == '\n';
-  }
+  for (const char *line = source->text; (line = next_line(line, end));) count++;
   uint32_t *starts = ARENA_ARRAY(arena, uint32_t, count);
   source->line_starts = starts;
   source->line_count = 1;
-  for (uint32_t offset = 0; offset < source->length; offset++) {
-    if (source->text[offset] == '\n') starts[source->line_count++] = offset + 1;
-  }
+  for (const char *line = source->text; (line = next_line(line, end));)
+    starts[source->line_count++] = (uint32_t)(line - source->text);
 }
 
 static void index_characters(Arena *arena, Source *source) {
@@ -62,18 +66,23 @@ static void index_characters(Arena *arena, Source *source) {
   source->block_characters = counts;
 }
 
+// An editor shows a lone CR as the end of a line, so it must also end a comment.
+static uint32_t copy_with_newlines(char *text, const char *bytes, const char *end) {
+  char *out = text;
+  for (const char *cr; (cr = memchr(bytes, '\r', (size_t)(end - bytes))); bytes = cr + 1) {
+    out = mempcpy(out, bytes, (size_t)(cr - bytes));
+    if (cr + 1 == end || cr[1] != '\n') *out++ = '\n';
+  }
+  out = mempcpy(out, bytes, (size_t)(end - bytes));
+  return (uint32_t)(out - text);
+}
+
 static Source *make_source(Arena *arena, const char *path, const char *bytes, size_t length) {
   size_t mark_length = strlen(byte_order_mark);
   bool has_mark = length >= mark_length && memcmp(bytes, byte_order_mark, mark_length) == 0;
   char *text = arena_alloc(arena, length + 1);
   Source *source = ARENA_NEW(arena, Source);
-  for (size_t offset = has_mark ? mark_length : 0; offset < length; offset++) {
-    char byte = bytes[offset];
-    if (byte == '\r' && offset + 1 < length && bytes[offset + 1] == '\n') continue;
-    // An editor shows a lone CR as the end of a line, so it must also end a comment.
-    if (byte == '\r') byte = '\n';
-    text[source->length++] = byte;
-  }
+  source->length = copy_with_newlines(text, bytes + (has_mark ? mark_length : 0), bytes + length);
   source->path = arena_format(arena, "%s", path);
   source->text = text;
   index_lines(arena, source);
@@ -109,7 +118,9 @@ static uint32_t valid_prefix(const Source *source) {
   uint32_t offset = 0;
   while (offset < source->length) {
     utf8proc_int32_t character;
-    utf8proc_ssize_t size = utf8proc_iterate(bytes + offset, source->length - offset, &character);
+    bool is_ascii = bytes[offset] < 0x80;
+    utf8proc_ssize_t size =
+        is_ascii ? 1 : utf8proc_iterate(bytes + offset, source->length - offset, &character);
     if (size < 0) break;
     offset += (uint32_t)size;
   }
@@ -130,6 +141,9 @@ Source *source_from_bytes(Arena *arena, Diags *diags, const char *path, const ch
     diag_hint(refuse(arena, diags, DIAG_LIMIT, path, reason), "split it into modules");
     return NULL;
   }
+  Source *source = make_source(arena, path, bytes, length);
+  uint32_t valid = valid_prefix(source);
+  if (valid == source->length && !memchr(bytes, 0, length)) return source;
   if (looks_like_utf16(bytes, length)) {
     diag_hint(refuse(arena, diags, DIAG_NOT_UTF8, path, "this file is in UTF-16"),
               "save it as UTF-8");
@@ -141,9 +155,6 @@ Source *source_from_bytes(Arena *arena, Diags *diags, const char *path, const ch
         "a source file is UTF-8 text, and its name ends in `.wy`");
     return NULL;
   }
-  Source *source = make_source(arena, path, bytes, length);
-  uint32_t valid = valid_prefix(source);
-  if (valid == source->length) return source;
   Span span = {source, valid, valid + 1};
   Diag *diag = diag_error(diags, DIAG_NOT_UTF8, span, "this file is not valid UTF-8");
   diag_label(diag, span, "the byte 0x%02X cannot stand here", (uint8_t)source->text[valid]);

@@ -5,21 +5,22 @@
 static const char *const spellings[] = {TOKEN_KEYWORDS(SPELLING) TOKEN_PUNCTUATION(SPELLING)};
 #undef SPELLING
 
-enum { KIND_COUNT = sizeof spellings / sizeof spellings[0] };
-
 const char *token_spelling(TokenKind kind) { return spellings[kind]; }
 
+// Here and below, the C compiler sees each spelling, and makes a switch of the first characters.
 TokenKind token_for_word(const char *word) {
-  for (TokenKind kind = TOKEN_ASSERT; token_is_keyword(kind); kind++) {
-    if (spellings[kind][0] == word[0] && strcmp(spellings[kind], word) == 0) return kind;
-  }
+#define TRY(name, spelling)                                                                        \
+  if (word[0] == (spelling)[0] && strcmp(word, spelling) == 0) return TOKEN_##name;
+  TOKEN_KEYWORDS(TRY)
+#undef TRY
   return TOKEN_NAME;
 }
 
 TokenKind token_for_punctuation(const char *text) {
-  for (int kind = TOKEN_IMPLIES; kind < KIND_COUNT; kind++) {
-    const char *spelling = spellings[kind];
-    if (spelling[0] == text[0] && strncmp(spelling, text, strlen(spelling)) == 0) return kind;
-  }
+#define TRY(name, spelling)                                                                        \
+  if (text[0] == (spelling)[0] && strncmp(text, spelling, strlen(spelling)) == 0)                  \
+    return TOKEN_##name;
+  TOKEN_PUNCTUATION(TRY)
+#undef TRY
   return TOKEN_ERROR;
 }

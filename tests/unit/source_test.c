@@ -70,6 +70,12 @@ static void binary_data_is_not_echoed(void **state) {
   assert_null(strstr(report, "ELF"));
 }
 
+// Else the same words could be text before formatting, and binary data after it.
+static void valid_text_may_hold_any_share_of_control_characters(void **state) {
+  assert_string_equal(fixture_source(*state, "//\1\2\3\4")->text, "//\1\2\3\4");
+  fixture_assert_contains(REFUSAL(*state, "//\1\2\3\4\xFF"), "binary data");
+}
+
 static void a_file_past_the_limit_is_refused(void **state) {
   Fixture *fixture = *state;
   size_t length = (size_t)SOURCE_MAX_BYTES + 1;
@@ -96,6 +102,7 @@ int main(void) {
       FIXTURE_TEST(a_legacy_encoding_is_refused_at_its_first_bad_byte),
       FIXTURE_TEST(overlong_forms_surrogates_and_cut_characters_are_not_utf8),
       FIXTURE_TEST(binary_data_is_not_echoed),
+      FIXTURE_TEST(valid_text_may_hold_any_share_of_control_characters),
       FIXTURE_TEST(a_file_past_the_limit_is_refused),
       FIXTURE_TEST(an_unreadable_path_says_why),
   };
