@@ -2,7 +2,8 @@
 #include <string.h>
 
 const char *names_intern(Names *names, const char *bytes, size_t length) {
-  char *name = table_get(&names->table, bytes, length);
+  char *name = names->shared ? table_get(&names->shared->table, bytes, length) : NULL;
+  if (!name) name = table_get(&names->table, bytes, length);
   if (name) return name;
   name = arena_alloc(names->arena, length + 1);
   memcpy(name, bytes, length);

@@ -4,9 +4,10 @@
 #define WITHY_BASE_NAMES_H
 #include "base/table.h"
 
-typedef struct {
+typedef struct Names {
   Arena *arena;
   Table table;
+  const struct Names *shared; // may be null. It outlives this set, and gets no more names.
 } Names;
 
 // The one NUL-terminated copy of these bytes.

@@ -47,7 +47,7 @@ Program *check_for_inquiry(Arena *arena, Diags *diags, const CheckInput *input, 
   Checker checker = {
       .arena = arena,
       .diags = diags,
-      .names = {.arena = arena},
+      .names = {.arena = arena, .shared = input->parsed ? &input->parsed->names : NULL},
       .program = program,
       .inquiry = inquiry,
       .input = input,

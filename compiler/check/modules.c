@@ -38,17 +38,24 @@ static void note_syntax_errors(Checker *checker, const Module *module) {
   checker->has_given_up |= !checker->inquiry || module->is_std;
 }
 
-static void read_file(Checker *checker, Module *module, const char *path, Span asked_at) {
+// Null if the file is not text.
+static const AstModule *parse_file(Checker *checker, const Module *module, const char *path,
+                                   Span asked_at) {
+  const ParsedLibrary *parsed = checker->input->parsed;
+  const AstModule *tree = parsed && module->is_std ? parsed_library_find(parsed, path) : NULL;
+  if (tree) return tree;
   Source *source = notes_load_file(checker, module, path, asked_at);
-  if (!source) {
-    note_syntax_errors(checker, module);
-    return;
-  }
+  if (!source) return NULL;
   source->is_std = module->is_std;
-  VEC_PUSH(checker->arena, &checker->program->sources, source);
-  if (module == checker->main) checker->program->main_source = source;
-  const AstModule *tree = parse_module(checker->arena, checker->diags, &checker->names, source);
-  if (tree->has_errors) note_syntax_errors(checker, module);
+  return parse_module(checker->arena, checker->diags, &checker->names, source);
+}
+
+static void read_file(Checker *checker, Module *module, const char *path, Span asked_at) {
+  const AstModule *tree = parse_file(checker, module, path, asked_at);
+  if (!tree || tree->has_errors) note_syntax_errors(checker, module);
+  if (!tree) return;
+  VEC_PUSH(checker->arena, &checker->program->sources, tree->source);
+  if (module == checker->main) checker->program->main_source = tree->source;
   notes_add_tree(checker, module, tree);
   VEC_EACH (i, tree->items) VEC_PUSH(checker->arena, &module->items, tree->items.items[i]);
   if (checker->input->reads_examples && !module->is_std && !tree->has_errors)
