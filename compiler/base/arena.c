@@ -12,14 +12,15 @@
 // AddressSanitizer sees only whole chunks, so we tell it about the gaps between allocations.
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
-enum { GAP_BYTES = 16 };
+// It maps each larger block afresh, and the page faults would cost more than the work.
+enum { GAP_BYTES = 16, LARGEST_CHUNK = 64 << 10 };
 #else
 #define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)0)
 #define ASAN_UNPOISON_MEMORY_REGION(start, bytes) ((void)0)
-enum { GAP_BYTES = 0 };
+enum { GAP_BYTES = 0, LARGEST_CHUNK = 1 << 20 };
 #endif
 
-enum { ALIGNMENT = 16, SMALLEST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { ALIGNMENT = 16, SMALLEST_CHUNK = 4 << 10 };
 
 typedef struct Chunk {
   struct Chunk *next;

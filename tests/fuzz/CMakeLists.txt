@@ -12,7 +12,7 @@ endif()
 
 # Tracing comparisons slows the compiler several times over, and the seeds hold all its words.
 foreach(stage withy_base withy_syntax withy_check withy_backend withy_format)
-  target_compile_options(${stage} PRIVATE -O1 -g1 -fno-sanitize-coverage=trace-cmp)
+  target_compile_options(${stage} PRIVATE -g1 -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
 endforeach()
 
 function(withy_add_fuzzer name)

@@ -44,6 +44,17 @@ SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
 }
 
 
+# libFuzzer's own way to choose the next input costs more than a formatting. The prelude makes most
+# of the checker's counters wrap round, so only a new edge is news. And after two mutations few
+# programs still have their types right.
+TUNING = {
+    "source": ["-entropic=0", "-use_counters=0", "-mutate_depth=2"],
+    "format": ["-entropic=0", "-mutate_depth=10"],
+}
+# Memory that is soon used again need not be faulted in, and a replay can show who allocated it.
+ASAN_SEARCH = "quarantine_size_mb=32:allocator_release_to_os_interval_ms=-1:malloc_context_size=2"
+
+
 def build_fuzzer(build: Path, name: str) -> Path:
     folder = build / "fuzz"
     settings = [
@@ -84,7 +95,10 @@ def main() -> int:
         f"-timeout={HANG_SECONDS}",
         f"-artifact_prefix={build}/fuzz/{options.name}-",
         "-print_final_stats=1",
+        *TUNING.get(options.name, []),
     ]
+    if not options.inputs:
+        os.environ["ASAN_OPTIONS"] = ASAN_SEARCH
     os.execv(fuzzer, [str(fuzzer), *flags, *(options.inputs or [str(corpus)])])
 
 
