@@ -9,10 +9,10 @@ import resource
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LONGEST_INPUT = 4096
 HANG_SECONDS = 20
 STACK_BYTES = 512 << 20  # as the command gives the compiler
 
@@ -22,6 +22,11 @@ def programs() -> Iterator[bytes]:
         yield from (path.read_bytes() for path in (ROOT / folder).rglob("*.wy"))
     for page in (ROOT / "docs").rglob("*.md"):
         yield from re.findall(rb"^```withy\n(.*?)^```", page.read_bytes(), re.M | re.S)
+
+
+def declarations() -> Iterator[bytes]:
+    for program in programs():
+        yield from re.split(rb"\n\n(?=\S)", program)
 
 
 def documents() -> Iterator[bytes]:
@@ -36,20 +41,22 @@ def streams() -> Iterator[bytes]:
         yield b"Content-Length: %d\r\nContent-Type: text/json\r\n\r\n%s" % (len(body), body) * 2
 
 
-SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
-    "source": programs,
-    "format": programs,
-    "json": documents,
-    "frames": streams,
-}
+@dataclass(frozen=True)
+class Fuzzer:
+    seeds: Callable[[], Iterator[bytes]]
+    longest: int = 4096  # bytes of an input
+    flags: tuple[str, ...] = ()
 
 
-# libFuzzer's own way to choose the next input costs more than a formatting. The prelude makes most
-# of the checker's counters wrap round, so only a new edge is news. And after two mutations few
-# programs still have their types right.
-TUNING = {
-    "source": ["-entropic=0", "-use_counters=0", "-mutate_depth=2"],
-    "format": ["-entropic=0", "-mutate_depth=10"],
+# libFuzzer's entropic choice of the next input costs more than a formatting. Counts of edges mostly
+# reward length, and the prelude makes the checker's wrap round.
+BY_EDGES = ("-entropic=0", "-use_counters=0")
+FUZZERS = {
+    # After two mutations, few programs still have their types right.
+    "source": Fuzzer(programs, flags=(*BY_EDGES, "-mutate_depth=2")),
+    "format": Fuzzer(declarations, longest=512, flags=(*BY_EDGES, "-mutate_depth=10")),
+    "json": Fuzzer(documents),
+    "frames": Fuzzer(streams),
 }
 # Memory that is soon used again need not be faulted in, and a replay can show who allocated it.
 ASAN_SEARCH = "quarantine_size_mb=32:allocator_release_to_os_interval_ms=-1:malloc_context_size=2"
@@ -77,29 +84,31 @@ def sow(corpus: Path, seeds: Iterator[bytes], longest: int) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=SEEDS)
+    parser.add_argument("name", choices=FUZZERS)
     parser.add_argument("inputs", nargs="*", help="files to try, in place of a search")
     parser.add_argument("--seconds", type=int, default=60, help="how long to search")
-    parser.add_argument("--longest", type=int, default=LONGEST_INPUT, help="in bytes, of an input")
+    parser.add_argument("--longest", type=int, help="in bytes, of an input")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     options = parser.parse_args()
     build = options.build.resolve()
-    fuzzer = build_fuzzer(build, options.name)
+    fuzzer = FUZZERS[options.name]
+    longest = options.longest or fuzzer.longest
+    program = build_fuzzer(build, options.name)
     corpus = build / "fuzz/corpus" / options.name
-    sow(corpus, SEEDS[options.name](), options.longest)
+    sow(corpus, fuzzer.seeds(), longest)
     _, ceiling = resource.getrlimit(resource.RLIMIT_STACK)
     resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, ceiling))
     flags = [
         f"-max_total_time={options.seconds}",
-        f"-max_len={options.longest}",
         f"-timeout={HANG_SECONDS}",
         f"-artifact_prefix={build}/fuzz/{options.name}-",
         "-print_final_stats=1",
-        *TUNING.get(options.name, []),
+        *fuzzer.flags,
     ]
     if not options.inputs:
+        flags.append(f"-max_len={longest}")
         os.environ["ASAN_OPTIONS"] = ASAN_SEARCH
-    os.execv(fuzzer, [str(fuzzer), *flags, *(options.inputs or [str(corpus)])])
+    os.execv(program, [str(program), *flags, *(options.inputs or [str(corpus)])])
 
 
 if __name__ == "__main__":
