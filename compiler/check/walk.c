@@ -1,4 +1,5 @@
 #include "check/walk.h"
+#include "check/types.h"
 #include <string.h>
 
 typedef struct {
@@ -198,10 +199,12 @@ Local *walk_place_root(const Expr *place) {
   return NULL;
 }
 
+bool walk_is_own_actor(const Local *local) {
+  return strcmp(local->name, "self") == 0 && types_is_actor(local->type);
+}
+
 bool walk_is_actor_self(const Expr *expr) {
-  if (expr->kind != EXPR_LOCAL || strcmp(expr->local->name, "self") != 0) return false;
-  const Type *type = expr->local->type;
-  return type->kind == TYPE_NAMED && type->decl->is_actor;
+  return expr->kind == EXPR_LOCAL && walk_is_own_actor(expr->local);
 }
 
 const Expr *walk_actor_field(const Expr *place) {

@@ -26,7 +26,9 @@ bool walk_is_class_field(const Expr *place);
 // The local that a place starts from, or null if the place lies in a class object or a temporary.
 Local *walk_place_root(const Expr *place);
 
-// Whether it is `self` inside an actor.
+// Whether it is `self` inside an actor, which is sendable and yet leads to the actor's fields. In a
+// trait's code `self` leads to none, even where `Self` turns out to be an actor.
+bool walk_is_own_actor(const Local *local);
 bool walk_is_actor_self(const Expr *expr);
 // The `self.field` of an actor that a place lies in, with no class object between them. Or null.
 const Expr *walk_actor_field(const Expr *place);

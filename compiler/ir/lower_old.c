@@ -52,7 +52,7 @@ static bool may_read_object(Lowerer *lowerer, const Expr *expr) {
     VEC_EACH (l, locals) {
       const Type *type = argument->kind == EXPR_CLOSURE ? locals.items[l]->type : argument->type;
       if (reaches_objects(lowerer, type)) return true;
-      if (lower_is_actor_self(lowerer, locals.items[l])) return true;
+      if (walk_is_own_actor(locals.items[l])) return true;
     }
   }
   return false;

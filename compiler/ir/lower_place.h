@@ -76,8 +76,6 @@ void lower_lend_parts(Lowerer *lowerer, Path *place, const Pattern *pattern, boo
 // The value, and for an array its flag.
 IrValues lower_loan_argument(Lowerer *lowerer, const Loan *loan);
 void lower_close_loan(Lowerer *lowerer, const Loan *loan, IrValues value);
-// An actor's `self` is sendable, yet it leads to the actor's fields and to the objects in them.
-bool lower_is_actor_self(Lowerer *lowerer, const Local *local);
 // The read of the assigned place that may take its value away, or null.
 const Expr *lower_movable_read(Lowerer *lowerer, const Expr *assignment);
 IrValues lower_move_out(Lowerer *lowerer, const Expr *read);

@@ -75,12 +75,8 @@ static bool may_run_actions(const Update *update, const Expr *expr) {
   return !update->root && table_get(points, &expr->span, sizeof expr->span);
 }
 
-bool lower_is_actor_self(Lowerer *lowerer, const Local *local) {
-  return strcmp(local->name, "self") == 0 && mono_is_actor(lower_type(lowerer, local->type));
-}
-
 static bool may_show_place(const Update *update, const Local *local) {
-  if (!update->root && lower_is_actor_self(update->lowerer, local)) return true;
+  if (!update->root && walk_is_own_actor(local)) return true;
   return local == update->root || may_lead_to_object(update, local->type);
 }
 
