@@ -39,6 +39,11 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
+def say(line: str) -> None:
+    """In one write, since jobs print at the same time."""
+    print(f"{line}\n", end="", flush=True)
+
+
 def builds_for(seed: int, options: argparse.Namespace) -> list[Build]:
     if options.quick or options.fault:
         return [Build("clang", is_optimised=False, fault=options.fault)]
@@ -62,7 +67,7 @@ def report(programs: Sequence[Program], finding: Finding, options: argparse.Name
     saved.parent.mkdir(exist_ok=True)
     saved.write_text(source_of(programs))
     culprit = f"seed {finding.seed}: " if len(programs) > 1 and finding.seed is not None else ""
-    print(f"FAIL {saved}: {culprit}{finding}\n", end="", flush=True)
+    say(f"FAIL {saved}: {culprit}{finding}")
     if options.shrink and len(programs) == 1:
         saved.write_text(smallest(options.build, programs, finding))
 
@@ -92,7 +97,7 @@ def try_pack(seeds: list[int], options: argparse.Namespace) -> tuple[list[int], 
     builds = builds_for(seeds[0], options)
     failed = failing_seeds(programs, builds, options)
     verdict = f"all agree but {', '.join(map(str, sorted(failed)))}" if failed else "all agree"
-    print(f"{seeds[0]} to {seeds[-1]} ({'; '.join(map(str, builds))}): {verdict}\n", end="", flush=True)
+    say(f"{seeds[0]} to {seeds[-1]} ({'; '.join(map(str, builds))}): {verdict}")
     return [program.line_count for program in programs], len(failed)
 
 

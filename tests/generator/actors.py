@@ -5,12 +5,12 @@ Only `main` prints, and it waits wherever two messages could race, so the turns 
 
 from dataclasses import replace
 
-from generator.companions import digest, mix
+from generator.companions import digest, make, mix
 from generator.declarations import (
     declare_basics, declare_class, declare_compound, declare_tree, fields_of
 )
 from generator.expressions import expression
-from generator.model import INT, Function, Scope, Type, Variable, World, braced
+from generator.model import INT, Function, Kind, Scope, Type, Variable, World, braced
 from generator.places import literal
 from generator.rounds import declare_case
 from generator.statements import send, statements, write_to
@@ -19,7 +19,8 @@ from generator.values import begin_case, body_of, end_case
 
 def _state(world: World, kept: tuple[Type, ...]) -> tuple[list[str], tuple[Variable, ...]]:
     lines = [f"{text} = {literal(part, world)}" for text, part in zip(fields_of(kept), kept)]
-    return lines, tuple(Variable(f"self.f{i}", part, is_mutable=True) for i, part in enumerate(kept))
+    fields = (Variable(f"self.f{i}", part, is_mutable=True) for i, part in enumerate(kept))
+    return lines, tuple(fields)
 
 
 def _method(world: World, fields: tuple[Variable, ...]) -> list[str]:
@@ -45,9 +46,9 @@ def _declare_relay(world: World, keeper: str, behaviour: Function) -> str:
     lines, fields = _state(world, (result,))
     scope = Scope(world, (*fields, behaviour.parameters[0], Variable("reply", result)))
     action = [*write_to(scope, fields[0]), expression(scope.with_effects(True), result, 1)]
-    body = ["let asked = self.keeper.take(shared, consume given)"]
-    body += [*braced(f"let answered: Promise[{result.name}] = asked.then(|reply|", action)[:-1], "})"]
-    lines += braced(f"{_head(behaviour)} -> Promise[{result.name}]", [*body, "answered"])
+    asked = "self.keeper.take(shared, consume given)"
+    body = [f"{asked}.then(|reply| {{ {'; '.join(action)} }})"]
+    lines += braced(f"{_head(behaviour)} -> Promise[{result.name}]", body)
     world.declare(braced(f"actor {name}", [f"keeper: {keeper}", *lines]))
     world.behaviours.append(replace(behaviour, name="relay.take"))
     return name
@@ -101,7 +102,7 @@ def _stations(world: World) -> list[str]:
     lines, fields = _state(world, (load, node))
     changes, _ = statements(Scope(world, (*fields, shared, head)), 1, depth=0)
     total = mix([digest(variable.type, variable.name) for variable in (*fields, shared, head)])
-    last = [opened, *changes, f"let total = {total}", "self.f1 = head", "return Promise.ready(total)"]
+    last = [opened, *changes, f"let sum = {total}", "self.f1 = head", "return Promise.ready(sum)"]
     onward = expression(Scope(world, (fields[0], shared)).with_effects(True), load, 1)
     body = [
         *braced("if route.is_empty()", last),
@@ -112,6 +113,11 @@ def _stations(world: World) -> list[str]:
     lines += braced(f"be carry({parameters}) -> Promise[Int]", body)
     world.declare(braced(f"actor {name}", lines))
     start, scope = begin_case(world, [load])
+    if load.kind is Kind.ARRAY and world.chance(0.4):
+        world.is_heavy = True
+        item = make(load.parts[0], "i % 60")
+        # So large a value is shared or handed over, where a small one is copied.
+        start.append(f"{scope.variables[-1].name} = Array.from_fn(2000, |i| {item})")
     route = ", ".join(world.dice.choices(["first", "second", f"spawn {name}()"], k=3))
     trip = [
         f"let ring = recover {{ let v = {literal(node, world)}; v.next = Some(v); v }}",

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from generator.model import FLOATS, INT, SIZED, Kind, Type, World
 
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_COMPARISONS = "< <= > >= == !=".split()
+_OPERATORS = "+ + + - - * +% +% -% *% / / % % & & | ^ << >> >>".split()
 
 
 def bits_of(number: Type) -> int:
@@ -55,11 +56,13 @@ class Arithmetic:
         left = self.value(wanted, depth - 1)
         if wanted.kind is Kind.FLOAT:
             return self._float(left, wanted, depth - 1)
+        if world.chance(0.1):
+            return self._method(left, wanted)
         return self._integer(left, wanted, depth - 1)
 
     def comparison(self, compared: Type) -> str:
         left = self.value(compared, self.world.dice.randint(0, 1))
-        return f"{left} {self.world.dice.choice(COMPARISONS)} {self._right(compared, 0)}"
+        return f"{left} {self.world.dice.choice(_COMPARISONS)} {self._right(compared, 0)}"
 
     def _right(self, wanted: Type, depth: int) -> str:
         if self.world.chance(0.45):
@@ -92,9 +95,7 @@ class Arithmetic:
         return self.world.dice.choice(choices + signed)
 
     def _integer(self, left: str, wanted: Type, depth: int) -> str:
-        operator = self.world.dice.choice("+ + + - - * +% +% -% *% / / % % & & | ^ << >> >> . .".split())
-        if operator == ".":
-            return self._method(left, wanted)
+        operator = self.world.dice.choice(_OPERATORS)
         is_shift = operator in ("<<", ">>")
         right = self._shift_count(wanted) if is_shift else self._right(wanted, depth)
         return f"({left} {operator} {right})"

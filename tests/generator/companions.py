@@ -111,6 +111,14 @@ def _limiters(tree: Type) -> list[list[str]]:
     ]
 
 
+def _hopper(node: Type) -> list[str]:
+    """Follows some links, and makes those that are missing."""
+    step = [f"if at.next.is_none() {{ at.next = Some({make(node, 'n')}) }}"]
+    step.append("at = at.next.unwrap()")
+    head = f"@noinline fn hop_{node.label}(from: {node.name}, links: Int) -> {node.name}"
+    return braced(head, ["var at = from", *braced("for n in 0..links", step), "at"])
+
+
 def _function(head: str, body: list[str]) -> list[str]:
     return braced(head, body) if len(body) > 1 else [f"{head} {{ {body[0]} }}"]
 
@@ -121,4 +129,6 @@ def companions(of: Type) -> list[list[str]]:
     found = [_function(f"@noinline fn digest_{of.label}(value: {of.name}) -> Int", _digester(of))]
     if not of.is_number:
         found.append(_function(f"@noinline fn make_{of.label}(n: Int) -> {of.name}", _maker(of)))
+    if of.kind is Kind.CLASS:
+        found.append(_hopper(of))
     return found + (_limiters(of) if of.is_recursive else [])

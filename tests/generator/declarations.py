@@ -57,7 +57,8 @@ def _compound(world: World, kind: Kind) -> Type:
     if kind is Kind.STRUCT:
         return Type(kind, world.unique("Record"), (*_some_types(world, 0, 2), part))
     payloads = [_some_types(world, 0, 1), (part, *_some_types(world, 0, 1))]
-    return Type(kind, world.unique("Choice"), (), [Variant(world.unique("Case"), p) for p in payloads])
+    variants = [Variant(world.unique("Case"), payload) for payload in payloads]
+    return Type(kind, world.unique("Choice"), (), variants)
 
 
 def declare_basics(world: World) -> None:
@@ -84,4 +85,5 @@ def declare_compound(world: World) -> None:
 def declare_class(world: World) -> Type:
     """A second class holds an object of the first."""
     held = world.classes[0] if world.classes else world.dice.choice(world.data[1:])
-    return declare_type(world, Type(Kind.CLASS, world.unique("Object"), (held, *_some_types(world, 0, 1))))
+    fields = (held, *_some_types(world, 0, 1))
+    return declare_type(world, Type(Kind.CLASS, world.unique("Object"), fields))

@@ -14,7 +14,7 @@ from generator.model import (
 )
 from generator.rounds import declare_case
 
-ROUNDS = 16
+ROUNDS = 24
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Loop:
         if not self.counters:
             return dice.choice(["low", f"{array}.len() / 2"])
         i, j = dice.choice(self.counters), dice.choice(self.counters)
-        if self.world.chance(0.6):
+        if self.world.chance(0.7):
             return i
         return dice.choice([
             f"{i} + 1", f"{i} - 1", f"{array}.len() - 1 - {i}", f"{array}.len() - {i}",
@@ -136,7 +136,9 @@ def _body(loop: _Loop) -> list[str]:
     lines = []
     if world.chance(0.25):
         name, declared = world.fresh("t"), world.dice.choice([loop.element, loop.total])
-        value = constant(world, declared) if world.chance(0.3) else loop.arithmetic.value(declared, 1)
+        value = loop.arithmetic.value(declared, 1)
+        if world.chance(0.3):
+            value = constant(world, declared)
         lines.append(f"let {name}: {declared.name} = {value}")
         loop = replace(loop, numbers=(*loop.numbers, (name, declared), (name, declared)))
     for _ in range(world.dice.randint(1, 3)):
@@ -180,40 +182,54 @@ def _stepped(loop: _Loop, i: str) -> list[str]:
 
 
 def _iterated(loop: _Loop, i: str) -> list[str]:
-    item = loop.world.fresh("x")
-    sources = [f"{loop.array()}.iter()", f"{loop.array()}[low..high].iter()"]
-    items = "text.bytes()" if loop.has_text else loop.world.dice.choice(sources)
+    item, array = loop.world.fresh("x"), loop.array()
+    items = loop.world.dice.choice([f"{array}.iter()", f"{array}[low..high].iter()"])
+    if loop.has_text:
+        items = "text.bytes()"
     numbers = (*loop.numbers, (item, loop.element), (item, loop.element))
-    inner = replace(loop, counters=(*loop.counters, i), numbers=numbers, jumps=("break", "continue"))
-    return braced(f"for ({i}, {item}) in {items}.enumerate()", _body(inner))
+    inner = replace(loop, counters=(*loop.counters, i), numbers=numbers)
+    body = _body(replace(inner, jumps=("break", "continue")))
+    return braced(f"for ({i}, {item}) in {items}.enumerate()", body)
+
+
+def _lent(loop: _Loop, item: str) -> list[str]:
+    """The array is out of reach while its elements are lent."""
+    numbers = (*loop.numbers, *[(item, loop.element)] * 3)
+    inner = replace(loop, xs="ys", numbers=numbers)
+    body = [*_assign(inner, item, loop.element), *_accumulate(inner)]
+    part = loop.world.dice.choice(["", "", "[low..high]"])
+    return braced(f"for {item} in &{loop.xs}{part}", body)
 
 
 def _any_loop(loop: _Loop) -> list[str]:
-    form = loop.world.dice.choices([_counted, _stepped, _iterated], [6, 3, 1])[0]
+    form = loop.world.dice.choices([_counted, _stepped, _iterated, _lent], [12, 6, 2, 1])[0]
     return form(loop, loop.world.fresh("i"))
 
 
 def _sample(number: Type, salt: str, rarity: int) -> str:
     drawn = f"sample(round, {salt}, {bits_of(number)}, {rarity})"
-    return f"{number.name}({drawn}) / 3.0" if number.kind is Kind.FLOAT else f"{number.name}.wrap({drawn})"
+    if number.kind is Kind.FLOAT:
+        return f"{number.name}({drawn}) / 3.0"
+    return f"{number.name}.wrap({drawn})"
 
 
 def _declare_samples(world: World, element: Type) -> None:
     """These depend on the type alone, as its companions do."""
     array = array_of(element)
-    world.declarations += companions(element) + companions(array)
+    world.declarations += companions(element) + companions(array) + companions(STRING)
     made = f"Array.from_fn(sample_length(round, salt), |i| {_sample(element, 'salt + 9 * i', 40)})"
     head = f"@noinline fn sample_{array.label}(round: Int, salt: Int) -> {array.name}"
     world.declare(braced(head, [made]))
 
 
-def _declare_function(loop: _Loop, name: str, holder: str) -> None:
+def _declare_function(loop: _Loop, name: str, holder: str) -> bool:
+    """Gives whether it prints."""
     world, array = loop.world, array_of(loop.element)
     loops = [line for _ in range(world.dice.choice([1, 1, 2])) for line in _any_loop(loop)]
     text = "\n".join(loops)
     lines = [
         f"var ys = {'text.as_bytes()' if loop.has_text else 'others'}",
-        f"var (step, total) = (first_step, {loop.arithmetic.convert('first_step & 3', INT, loop.total)})",
+        f"var (step, total) = (first_step, {loop.total.name}(first_step & 3))",
     ]
     results = [digest(loop.total, "total")]
     for local, value, declared in (("saved", "ys", array), ("out", '""', STRING)):
@@ -226,59 +242,75 @@ def _declare_function(loop: _Loop, name: str, holder: str) -> None:
     if world.chance(0.08):
         head += " " + world.dice.choice(["requires low <= high", "ensures result != 0"])
     world.declare(braced(head, [*lines, *loops, mix(results)]))
+    return "show(" in text
 
 
-def _declare_splitter(world: World, element: Type, leaf: str, rest: str) -> str:
+def _declare_splitter(world: World, element: Type, sweep: str) -> str:
     """Halves a window with a fork at every level, and runs the loops on the pieces."""
     name = world.unique("split")
-    halves = [f"{name}(&xs[{bounds}], {rest})" for bounds in ("..middle", "middle..")]
+    halves = [f"{name}(&xs[{bounds}], ys, step, k)" for bounds in ("..middle", "middle..")]
     body = [
-        f"if xs.len() < 4 {{ return {leaf}(&xs, xs_copy, 0, xs.len(), step, k) }}{KEPT}",
+        f"if xs.len() < 4 {{ return {sweep}(&xs, ys, 0, xs.len(), step, k) }}{KEPT}",
         "let middle = xs.len() / 2",
         f"let (left, right) = fork({', '.join(halves)})",
         mix(["left", "right"]),
     ]
     array = array_of(element).name
-    head = f"fn {name}(xs: inout {array}, xs_copy: {array}, step: Int, k: {element.name}) -> Int"
+    head = f"fn {name}(xs: inout {array}, ys: {array}, step: Int, k: {element.name}) -> Int"
     world.declare(braced(head, body))
     return name
 
 
+@dataclass(frozen=True)
+class _Holder:
+    """Where the array that is written lies. In the texts, `{0}` is its type or its first value."""
+
+    place: str
+    parameter: str
+    variable: str
+    argument: str
+
+
+_WINDOW = _Holder("xs", "xs: inout {0}", "var xs = {0}", "&xs[xs.len() / 8..]")
+_HOLDERS = {
+    replace(_WINDOW, argument="&xs"): 5,
+    _WINDOW: 3,
+    _Holder("grid[1]", "grid: inout Array[{0}]", "var grid = [{0}, {0}]", "&grid"): 1,
+    _Holder("box.held", "box: Box[{0}]", "let box = Box({0})", "box"): 1,
+}
+
+
+def _call(loop: _Loop, holder: _Holder, salt: int) -> str:
+    """Some arguments are constants, for the passes to fold."""
+    world, array, name = loop.world, array_of(loop.element), loop.world.unique("sweep")
+    prints = _declare_function(loop, name, holder.parameter.format(array.name))
+    read = f"sample_{'text' if loop.has_text else array.label}(round, {salt + 1})"
+    if not loop.has_text and world.chance(0.2):
+        read = "before"
+    step, k = f"sample(round, {salt + 2}, 64, 8) -% 2", _sample(loop.element, str(salt + 3), 5)
+    step = str(world.dice.randint(0, 2)) if world.chance(0.2) else step
+    k = constant(world, loop.element) if world.chance(0.3) else k
+    if holder == _WINDOW and not prints and not loop.has_text and world.chance(0.75):
+        return f"{_declare_splitter(world, loop.element, name)}(&xs, {read}, {step}, {k})"
+    return f"{name}({holder.argument}, {read}, low, high, {step}, {k})"
+
+
 def _write_one(world: World) -> list[str]:
-    has_text = world.chance(0.18)
+    has_text = world.chance(0.25)
     element = BYTE if has_text else world.dice.choice([INT, INT, INT, INT, *SIZED, *FLOATS])
     total = world.dice.choice([element, element if element.kind is Kind.FLOAT else INT])
-    array, name, salt = array_of(element), world.unique("sweep"), world.dice.randrange(10**6)
-    _declare_samples(world, element)
-    world.declarations += companions(STRING)
-    made = f"sample_{array.label}(round, {salt})"
-    holding = world.dice.choices(["whole", "window", "row", "field"], [5, 3, 1, 1])[0]
-    # The array's place, the parameter that leads to it, the caller's variable and its argument.
-    xs, holder, start, argument = {
-        "whole": ("xs", f"xs: inout {array.name}", f"var xs = {made}", "&xs"),
-        "window": ("xs", f"xs: inout {array.name}", f"var xs = {made}", "&xs[xs.len() / 8..]"),
-        "row": ("grid[1]", f"grid: inout Array[{array.name}]", f"var grid = [{made}, {made}]", "&grid"),
-        "field": ("box.held", f"box: Box[{array.name}]", f"let box = Box({made})", "box"),
-    }[holding]
+    holder = world.dice.choices([*_HOLDERS], [*_HOLDERS.values()])[0]
     numbers = (("k", element), ("k", element), ("step", INT))
-    loop = _Loop(world, element, total, xs, holding != "window", has_text, numbers=numbers)
-    _declare_function(loop, name, holder)
-    read = f"sample_{'text' if has_text else array.label}(round, {salt + 1})"
-    if not has_text and world.chance(0.2):
-        read = "before"
-    step = f"sample(round, {salt + 2}, 64, 8) - 2" if world.chance(0.8) else str(world.dice.randint(0, 2))
-    step = step.replace(" - 2", " -% 2")
-    k = _sample(element, str(salt + 3), 5) if world.chance(0.7) else constant(world, element)
-    call = f"{name}({argument}, {read}, low, high, {step}, {k})"
-    is_pure = not any("show(" in line for line in world.declarations[-1])
-    if holding == "window" and is_pure and not has_text and world.chance(0.6):
-        call = f"{_declare_splitter(world, element, name, 'xs_copy, step, k')}(&xs, {read}, {step}, {k})"
+    loop = _Loop(world, element, total, holder.place, holder != _WINDOW, has_text, numbers=numbers)
+    _declare_samples(world, element)
+    array, salt = array_of(element), world.dice.randrange(10**6)
+    made = f"sample_{array.label}(round, {salt})"
     case = [
-        start,
-        f"let before = if round % 3 == 0 {{ {xs} }} else {{ {made} }}",
+        holder.variable.format(made),
+        f"let before = if round % 3 == 0 {{ {holder.place} }} else {{ {made} }}",
         f"let (low, high) = sample_range(round, {salt + 4}, before.len())",
-        f"show({call})",
-        f"show({mix([digest(array, xs), digest(array, 'before')])})",
+        f"show({_call(loop, holder, salt)})",
+        f"show({mix([digest(array, holder.place), digest(array, 'before')])})",
     ]
     return declare_case(world, case, ROUNDS, may_panic=True)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from generator import places
-from generator.companions import digest
+from generator.companions import digest, make
 from generator.expressions import call, condition, expression, lend, pattern
 from generator.model import INT, Kind, Scope, Type, Variable, braced, closure_of
 from generator.places import Place
@@ -95,9 +95,9 @@ def _passed_on(scope: Scope, place: Place) -> str:
         return f"{function.name}({', '.join([place.text, *others])})"
     if not place.type.is_data or world.chance(0.6):
         return place.text
-    choice = f"if {condition(scope)} {{ {place.text} }} else {{ {places.literal(place.type, world)} }}"
-    hidden = f"hide({place.text})"
-    return world.dice.choice([hidden, hidden, choice, f"[{place.text}][0]", f"hide((1, {place.text})).1"])
+    text, other = place.text, places.literal(place.type, world)
+    ways = [f"hide({text})", f"hide({text})", f"hide((1, {text})).1", f"[{text}][0]"]
+    return world.dice.choice([*ways, f"if {condition(scope)} {{ {text} }} else {{ {other} }}"])
 
 
 def _write_through(scope: Scope, root: Variable) -> list[str]:
@@ -313,6 +313,20 @@ def _descend(scope: Scope, depth: int) -> Written | None:
     return [f"var {cursor} = {tree.text}", *braced(f"while let {text} = {cursor}", body)], []
 
 
+def _tour(scope: Scope, depth: int) -> Written | None:
+    """Stores young values in objects that only other objects lead to, which needs the barrier."""
+    start = places.pick(scope, lambda place: place.type.kind is Kind.CLASS)
+    if not start:
+        return None
+    turn, far = Variable(scope.world.fresh("i"), INT), Variable(scope.world.fresh("v"), start.type)
+    body = [
+        f"let {far.name} = hop_{far.type.label}({start.text}, {turn.name} % 4)",
+        f"{far.name}.f0 = {make(far.type.parts[0], turn.name)}",
+        *block(replace(scope.plus(turn, far), in_loop=True), 1, depth),
+    ]
+    return braced(f"for {turn.name} in 0..12", body), []
+
+
 def _split(scope: Scope, depth: int) -> Written | None:
     array = places.pick(scope, lambda place: place.type.kind is Kind.ARRAY)
     if not array:
@@ -347,11 +361,11 @@ _SIMPLE: dict[Form, int] = {
     _method: 9,
     _swap: 2,
     call_any: 7,
-    _fork: 1,
+    _fork: 3,
     _link: 4,
     send: 4,
     _print: 2,
     _leave: 1,
     _defer: 1,
 }
-_COMPOUND: dict[Form, int] = {_if: 2, _for: 4, _match: 3, _descend: 2, _split: 1}
+_COMPOUND: dict[Form, int] = {_if: 2, _for: 4, _match: 3, _descend: 2, _tour: 5, _split: 1}

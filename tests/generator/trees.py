@@ -1,13 +1,15 @@
 """Programs that grow and rebuild recursive enums: wide or deep, with forks, prints or panics."""
 
-from generator.companions import choose, digest, make
+from generator.companions import choose, companions, digest, make
 from generator.declarations import declare_basics, declare_tree, declare_type
-from generator.model import INT, SIZED, Function, Type, Variant, World, braced
+from generator.model import INT, SIZED, Function, Type, Variant, World, array_of, braced
 from generator.rounds import declare_case
-from generator.walkers import Habits, declare_walkers
+from generator.walkers import Habits, declare_walkers, forked
 
 
-def _grown(world: World, name: str, tree: Type, variant: Variant, habits: Habits, deep: bool) -> str:
+def _grown(
+    world: World, name: str, tree: Type, variant: Variant, habits: Habits, deep: bool
+) -> str:
     """One variant, around calls that grow its children. In a deep tree only one has children."""
     spine = world.dice.choice([i for i, part in enumerate(variant.fields) if part == tree] or [0])
     items = []
@@ -20,12 +22,9 @@ def _grown(world: World, name: str, tree: Type, variant: Variant, habits: Habits
             items.append(f"{habits.effect}(n)")
         else:
             items.append(make(part, "n"))
-    children = [position for position, part in enumerate(variant.fields) if part == tree]
-    if len(children) < 2 or not world.chance(habits.forks):
-        return variant.of(items)
-    branches = ", ".join(items[position] for position in children)
-    items[children[0]], items[children[1]] = "left", "right"
-    return f"({{ let (left, right) = fork({branches}); {variant.of(items)} }})"
+    if tree in variant.fields and world.chance(habits.forks):
+        return forked(world, variant, items)
+    return variant.of(items)
 
 
 def _declare_grower(world: World, tree: Type, habits: Habits, deep: bool) -> str:
@@ -39,48 +38,73 @@ def _declare_grower(world: World, tree: Type, habits: Habits, deep: bool) -> str
     return name
 
 
-def _case(world: World, grower: str, depth: str, walker: Function) -> list[str]:
+def _walk(walker: Function, tree: str) -> str:
+    return f"{walker.name}({tree}, rest, {'&' if walker.parameters[-1].is_mutable else ''}extra)"
+
+
+def _single(world: World, grower: str, depth: str, walker: Function) -> list[str]:
     """The tree is sometimes unshared, and sometimes has an owner that must not see a change."""
-    tree, extra = walker.result, walker.parameters[-1]
-    walk = f"{walker.name}(tree, rest, {'&' if extra.is_mutable else ''}extra)"
-    salt = world.dice.randrange(1000)
-    shown = [digest(tree, "tree"), digest(tree, "kept"), digest(extra.type, "extra")]
+    tree, salt = walker.result, world.dice.randrange(1000)
+    kept = world.dice.choice(["tree", "tree", "tree", "rest"])
     turn = [
         f"let rest = {grower}(round % 2, turn)",
-        f"if roll(round, {salt} + turn, 3) == 0 {{ kept = {world.dice.choice(['tree'] * 3 + ['rest'])} }}",
-        f"tree = {walk}",
+        f"if roll(round, {salt} + turn, 3) == 0 {{ kept = {kept} }}",
+        f"tree = {_walk(walker, 'tree')}",
     ]
     if world.chance(0.4):
         variant = world.dice.choice(tree.branches)
         names = ["_"] * len(variant.fields)
         names[variant.fields.index(tree)] = "part"
-        turn.insert(0, f"if let {variant.of(names)} = tree {{ if round % 2 == 1 {{ kept = part }} }}")
+        taken = f"if let {variant.of(names)} = tree {{ kept = part }}"
+        turn.insert(0, f"if round % 2 == 1 {{ {taken} }}")
     return [
         f"var tree = {grower}({depth}, roll(round, {salt}, 1009))",
         f"var kept = {grower}(0, round)",
-        f"var extra = {make(extra.type, 'round')}",
-        *braced(f"for turn in 0..{1 if world.is_heavy else 2}", turn),
-        *(f"show({text})" for text in shown),
+        *braced("for turn in 0..2", turn),
+        f"show({digest(tree, 'tree')})",
+        f"show({digest(tree, 'kept')})",
+    ]
+
+
+def _forest(world: World, grower: str, walker: Function) -> list[str]:
+    """Young trees are stored in an array that is old, and so large that it has cards."""
+    forest = array_of(walker.result)
+    world.declarations += companions(forest)
+    turn = [
+        f"let at = turn * {world.dice.choice([1, 7, 331, 997])} % forest.len()",
+        f"let rest = {grower}(1, turn)",
+        f"forest[at] = {_walk(walker, 'forest[at]')}",
+    ]
+    return [
+        f"var forest = Array.from_fn(3000, |n| {grower}(n % 3, n))",
+        "runtime.collect()",
+        *braced("for turn in 0..1000", turn),
+        f"show({digest(forest, 'forest')})",
     ]
 
 
 def _write_one(world: World, tree: Type) -> list[str]:
     effect = world.dice.choice([None, None, "risked", None if world.is_heavy else "noted"])
-    forks = 0 if effect == "noted" else world.dice.choice([0, 0.3, 1])
+    forks = 0 if effect == "noted" else world.dice.choice([0, 0, 0.3, 0.6, 1])
     habits = Habits(not world.is_heavy and world.chance(0.4), forks, effect)
     is_wide = any(variant.fields.count(tree) > 1 for variant in tree.branches)
     deep = not is_wide or world.chance(0.4)
-    if world.is_heavy:
-        depth, rounds = str(world.dice.choice([2000, 20000]) if deep else 11), 2
-    else:
-        depth, rounds = f"round % {4 if not deep else 8} + 1", 6
     grower = _declare_grower(world, tree, habits, deep)
-    case = _case(world, grower, depth, declare_walkers(world, tree, habits))
-    return declare_case(world, case, rounds, may_panic=effect == "risked")
+    walker = declare_walkers(world, tree, habits)
+    if not world.is_heavy:
+        depths = 4 if habits.duplicates and not deep else 7
+        work = _single(world, grower, f"round % {depths} + 1", walker)
+    elif world.chance(0.3):
+        work = _forest(world, grower, walker)
+    else:
+        work = _single(world, grower, str(world.dice.choice([2000, 20000]) if deep else 11), walker)
+    extra = walker.parameters[-1].type
+    case = [f"var extra = {make(extra, 'round')}", *work, f"show({digest(extra, 'extra')})"]
+    return declare_case(world, case, 2 if world.is_heavy else 8, may_panic=effect == "risked")
 
 
 def write(world: World) -> list[str]:
-    world.is_heavy = world.size == 1 and world.chance(0.12)
+    world.is_heavy = world.size == 1 and world.chance(0.22)
     if world.chance(0.35):
         declare_basics(world)
     else:

@@ -16,6 +16,7 @@ FAULTS = ("fresh-results", "harmless-calls", "idle-opens")
 LANES = (
     Lane(threads=1),
     Lane(threads=4),
+    Lane(threads=3, seed=3),  # a seed makes thieves take even the smallest branch
     Lane(threads=1, stress_bytes=64, seed=1),
     Lane(threads=2, stress_bytes=512, seed=2),
 )

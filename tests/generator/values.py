@@ -6,7 +6,9 @@ from generator.expressions import expression
 from generator.model import ROUND, Function, Kind, Scope, Type, Variable, World, braced, closure_of
 from generator.places import literal
 from generator.rounds import declare_case
-from generator.statements import alias_and_write, block, call_any, declare, show, statements, write_to
+from generator.statements import (
+    alias_and_write, block, call_any, declare, show, statements, write_to
+)
 from generator.walkers import Habits, declare_walkers
 
 
@@ -37,8 +39,8 @@ def _contract(world: World, function: Function) -> str:
     name, kind = parameter.name, parameter.type.kind
     if not parameter.type.is_data or not world.chance(0.25):
         return ""
-    before = f"old({digest(parameter.type, name)})"
-    claim = f"{digest(parameter.type, f'old({name})' if parameter.is_mutable else name)} == {before}"
+    kept = f"old({name})" if parameter.is_mutable else name
+    claim = f"{digest(parameter.type, kept)} == old({digest(parameter.type, name)})"
     if world.chance(0.3):
         claim = f"{digest(function.result, 'result')} & 1 == 0 ==> {claim}"
     requires = f" requires {name}.len() > 0" if kind is Kind.ARRAY and world.chance(0.3) else ""

@@ -13,8 +13,19 @@ from generator.model import INT, Function, Scope, Type, Variable, Variant, World
 @dataclass(frozen=True)
 class Habits:
     duplicates: bool = True  # a part, so that a result may be exponentially larger
-    forks: float = 0.15  # the chance, where there are two parts
+    forks: float = 0.15  # the chance that a cell's fields are made by a fork
     effect: str | None = None  # a function that prints or panics, which some numbers go through
+
+
+def forked(world: World, variant: Variant, items: list[str]) -> str:
+    """The variant, with two or more of its fields made by the branches of a fork."""
+    if len(items) < 2:
+        return variant.of(items)
+    positions = world.dice.sample(range(len(items)), world.dice.choice([2, len(items), len(items)]))
+    names = {position: world.fresh("half") for position in positions}
+    fork = f"fork({', '.join(items[position] for position in names)})"
+    built = variant.of([names.get(position, item) for position, item in enumerate(items)])
+    return f"({{ let ({', '.join(names.values())}) = {fork}; {built} }})"
 
 
 @dataclass
@@ -68,14 +79,10 @@ class _Arm:
             return f"{self.habits.effect}({text})"
         return text
 
-    def _forked(self) -> str:
-        world = self.scope.world
-        halves = [world.fresh("half") for _ in range(2)]
-        branches = ", ".join(self._walk(self._child(), self._leaf()) for _ in halves)
-        variant = world.dice.choice(self.tree.branches)
-        unused = halves[::world.dice.choice([1, -1])]
-        items = [unused.pop() if f == self.tree else self._field(f, 0) for f in variant.fields]
-        return f"({{ let ({', '.join(halves)}) = fork({branches}); {variant.of(items)} }})"
+    def _branch(self, wanted: Type) -> str:
+        if wanted != self.tree:
+            return self._field(wanted, 0)
+        return self._walk(self._child(), self._leaf()) if self.children else self._leaf()
 
     def _walk(self, child: str, rest: str) -> str:
         extra = f"&{self.extra.name}" if self.extra.is_mutable else self._field(self.extra.type, 0)
@@ -83,8 +90,9 @@ class _Arm:
 
     def result(self, depth: int) -> str:
         world = self.scope.world
-        if len(self.children) > 1 and not self.extra.is_mutable and world.chance(self.habits.forks):
-            return self._forked()
+        if self.children and not self.extra.is_mutable and world.chance(self.habits.forks):
+            variant = world.dice.choice(self.tree.branches)
+            return forked(world, variant, [self._branch(part) for part in variant.fields])
         if depth > 0 and world.chance(0.7 if depth == 2 else 0.25):
             variant = world.dice.choice(self.tree.branches)
             return variant.of([self._field(part, depth) for part in variant.fields])
@@ -93,7 +101,9 @@ class _Arm:
         return self._walk(self._child(), self.result(depth - 1))
 
 
-def _arms(world: World, tree: Type, walkers: list[str], extra: Variable, habits: Habits) -> list[str]:
+def _arms(
+    world: World, tree: Type, walkers: list[str], extra: Variable, habits: Habits
+) -> list[str]:
     """Nested and guarded arms come first, and then a plain one for each variant."""
     special = world.dice.choices(tree.branches, k=world.dice.choice([0, 0, 1, 1, 2]))
     lines = []
@@ -119,7 +129,8 @@ def declare_walkers(world: World, tree: Type, habits: Habits) -> Function:
     walkers = [world.unique("walk") for _ in range(world.dice.choice([1, 1, 1, 2]))]
     for name in walkers:
         head = f"fn {Function(name, parameters, tree).signature()}"
-        world.declare(braced(head, braced("match tree", _arms(world, tree, walkers, extra, habits))))
+        arms = _arms(world, tree, walkers, extra, habits)
+        world.declare(braced(head, braced("match tree", arms)))
     if not habits.duplicates:
         return Function(walkers[0], parameters, tree)
     entrance = Function(world.unique("rebuild"), parameters, tree)
