@@ -27,13 +27,13 @@ class GeneratedTest(CommandTest):
         self.assertIn((faulty, "its output differs"), found)
 
     def test_a_shared_result_is_found(self) -> None:
-        self.check_found("fresh-results", [14, 49])
+        self.check_found("fresh-results", [3, 7, 8])
 
     def test_a_stale_borrow_is_found(self) -> None:
-        self.check_found("harmless-calls", [36, 67])
+        self.check_found("harmless-calls", [51, 79, 127])
 
     def test_a_field_that_is_not_shared_with_its_cell_is_found(self) -> None:
-        self.check_found("idle-opens", [68, 69])
+        self.check_found("idle-opens", [0, 69, 95])
 
 
 class ShrinkTest(unittest.TestCase):

@@ -84,6 +84,7 @@ def declare_compound(world: World) -> None:
 
 def declare_class(world: World) -> Type:
     """A second class holds an object of the first."""
-    held = world.classes[0] if world.classes else world.dice.choice(world.data[1:])
+    loads = world.classes[:1] or [load for load in world.data if not load.is_number]
+    held = world.dice.choice(loads)
     fields = (held, *_some_types(world, 0, 1))
     return declare_type(world, Type(Kind.CLASS, world.unique("Object"), fields))

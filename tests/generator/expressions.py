@@ -143,7 +143,8 @@ def _match(scope: Scope, wanted: Type, depth: int) -> str | None:
 
 
 def _hide(scope: Scope, wanted: Type, depth: int) -> str | None:
-    return f"hide({expression(scope, wanted, depth)})"
+    """The passes can see that `same` gives back its argument, but not that `hide` does."""
+    return f"{scope.world.dice.choice(['same', 'hide'])}({expression(scope, wanted, depth)})"
 
 
 def _change(scope: Scope, wanted: Type, depth: int) -> str | None:

@@ -16,7 +16,9 @@ class Box[T] { held: T }
 
 @noinline fn shorten[T](xs: inout Array[T]) { xs.truncate(xs.len() / 2) }
 
-@noinline fn hide[T](value: T) -> T { value }
+@noinline fn same[T](value: T) -> T { value }
+
+@noinline fn hide[T](value: T) -> T { runtime.black_box(value) }
 
 @noinline fn saturate[T](value: T) { _ = hide(Array.filled(300, value)) }
 

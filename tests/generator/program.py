@@ -40,7 +40,7 @@ def _names(declaration: Declaration) -> list[str]:
 
 def _reachable(declarations: Iterable[Sequence[str]], root: list[str]) -> list[Declaration]:
     """Those that `root` needs, each once and in their order, and then `root`."""
-    distinct = list(dict.fromkeys(map(tuple, declarations)))
+    distinct = list(dict.fromkeys(tuple(lines) for lines in declarations))
     unreached = {name: declaration for declaration in distinct for name in _names(declaration)}
     reached = set()
     pending = _words(root)

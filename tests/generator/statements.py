@@ -96,7 +96,8 @@ def _passed_on(scope: Scope, place: Place) -> str:
     if not place.type.is_data or world.chance(0.6):
         return place.text
     text, other = place.text, places.literal(place.type, world)
-    ways = [f"hide({text})", f"hide({text})", f"hide((1, {text})).1", f"[{text}][0]"]
+    hidden = f"hide({text})"
+    ways = [hidden, hidden, f"same({text})", f"hide((1, {text})).1", f"[{text}][0]"]
     return world.dice.choice([*ways, f"if {condition(scope)} {{ {text} }} else {{ {other} }}"])
 
 
@@ -113,7 +114,12 @@ def _write_through(scope: Scope, root: Variable) -> list[str]:
 def alias_and_write(scope: Scope, depth: int) -> Written | None:
     """Writes to one of two owners, and looks at the other."""
     world = scope.world
-    place = places.pick(scope, lambda p: p.type.is_data and not p.type.is_number)
+
+    def is_shareable(place: Place) -> bool:
+        return place.type.is_data and not place.type.is_number
+
+    field = places.pick(scope, lambda p: p.in_object and is_shareable(p))
+    place = field if field and world.chance(0.4) else places.pick(scope, is_shareable)
     if not place:
         return None
     value = _passed_on(scope, place)

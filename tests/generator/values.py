@@ -24,7 +24,7 @@ def body_of(scope: Scope, function: Function) -> list[str]:
 def _parameter(world: World) -> Variable:
     name, chosen = world.fresh("a"), world.dice.choice(world.data)
     if world.classes and world.chance(0.7):
-        return Variable(name, world.dice.choice(world.classes))
+        return Variable(name, world.dice.choice(world.classes + world.classes[-1:]))
     if world.chance(0.1):
         return Variable(name, world.dice.choice([closure_of(chosen), *world.traits]))
     if world.chance(0.25):
@@ -114,7 +114,7 @@ def write(world: World) -> list[str]:
         tree = declare_tree(world, leaves=1, branches=1)
         if world.chance(0.4):
             world.functions.append(declare_walkers(world, tree, Habits()))
-    while len(world.classes) < 2 and world.chance(0.4):
+    for _ in range(world.dice.choice([0, 0, 0, 1, 1, 1, 2])):
         declare_class(world)
     if world.chance(0.25):
         constant = world.dice.choice(world.data[1:])
