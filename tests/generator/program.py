@@ -11,7 +11,7 @@ from generator.model import World, braced
 Declaration = tuple[str, ...]
 
 _THEMES = {values: 35, loops: 30, trees: 25, actors: 10}
-_SIZES = {1: 88, 2: 9, 4: 2.5, 12: 0.5}
+_SIZES = {1: 93, 2: 5, 4: 1.7, 10: 0.3}
 _NAME = re.compile(r"(?:@\w+ )?(?:fn|const|struct|class|enum|trait|actor trait|actor) (\w+)")
 
 
