@@ -15,6 +15,7 @@ enum {
   GROW_ABOVE_ONE_IN = 64,    // the nursery grows when more than this share of it survives,
   SHRINK_BELOW_ONE_IN = 512, // and shrinks back toward the cache when less than this does
   MOSTLY_SURVIVING_PERCENT = 50,
+  COSTLY_ONE_IN = 4,    // of the bytes that were allocated, traced
   REMEMBERED_COST = 32, // scanning a remembered object is like tracing this many bytes
   NURSERY_PER_STACK_BYTE = 2,
   SAMPLE_ONE_BLOCK_IN = 32,
@@ -108,13 +109,13 @@ static void start_cycle(Policy *policy) {
   policy->postponements = 0;
 }
 
-// A collection that freed little has met a growing heap, so the next one waits longer.
-static void set_major_threshold(Policy *policy, size_t bytes_before) {
-  bool is_growing = policy->old_bytes > bytes_before / 4 * 3;
-  size_t growth = policy->old_bytes + (is_growing ? policy->old_bytes / 2 : 0);
+// Memory buys time only where tracing is much of the work, as it is while a heap grows.
+static void set_major_threshold(Policy *policy) {
+  bool is_costly = policy->traced_since_major > policy->bytes_since_major / COSTLY_ONE_IN;
+  size_t growth = policy->old_bytes + (is_costly ? policy->old_bytes / 2 : 0);
   growth = gc_max(growth, within_share(policy, SMALLEST_OLD_GROWTH));
   policy->major_threshold = policy->old_bytes + gc_min(growth, room_under_limit(policy) / 4 * 3);
-  policy->bytes_since_major = 0;
+  policy->bytes_since_major = policy->traced_since_major = 0;
   policy->minors_since_major = 0;
 }
 
@@ -123,7 +124,7 @@ void gc_policy_create(Policy *policy, const wgc_config *config, const Pool *pool
   policy->share = ALL_SHARES / __atomic_load_n(&pool->heap_count, __ATOMIC_RELAXED);
   policy->claimed_before = __atomic_load_n(&pool->claimed_blocks, __ATOMIC_RELAXED);
   policy->nursery_bytes = within_share(policy, FIRST_NURSERY);
-  set_major_threshold(policy, 0);
+  set_major_threshold(policy);
   start_cycle(policy);
 }
 
@@ -153,8 +154,10 @@ static void estimate_survival(Policy *policy, const Outcome *outcome) {
 
 // Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
 static void bound_nursery(Policy *policy, const Outcome *outcome) {
-  size_t most = gc_min(policy->old_bytes, room_under_threshold(policy));
-  most = gc_max(most, within_share(policy, SMALL_HEAP_NURSERY_CAP));
+  size_t most = gc_max(room_under_threshold(policy), within_share(policy, SMALL_HEAP_NURSERY_CAP));
+  // What was traced by a minor collection now would only be traced again by the major one.
+  if (outcome->is_major && policy->survival_percent > MOSTLY_SURVIVING_PERCENT)
+    policy->nursery_bytes = most;
   size_t least = gc_min(most, SMALLEST_NURSERY * outcome->thread_count);
   least = gc_max(least, NURSERY_PER_STACK_BYTE * outcome->stack_bytes);
   policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
@@ -167,19 +170,20 @@ static void pace_major_collections(Policy *policy, const Outcome *outcome) {
 }
 
 void gc_policy_update(Policy *policy, const Outcome *outcome) {
-  size_t bytes_before = policy->old_bytes;
   policy->old_bytes = outcome->used_bytes;
   policy->hole_bytes = outcome->is_major ? outcome->hole_bytes : 0;
   update_share(policy, outcome);
-  if (policy->futile_streak > 0) estimate_survival(policy, outcome);
+  bool can_estimate = policy->futile_streak > 0 || policy->promote_in_place;
+  if (outcome->is_major && can_estimate) estimate_survival(policy, outcome);
   if (outcome->sample_blocks > 0) {
     size_t density = outcome->sample_bytes / outcome->sample_blocks;
     policy->promote_in_place = density >= DENSE_BYTES_PER_BLOCK;
   }
+  policy->bytes_since_major += policy->young_bytes;
+  policy->traced_since_major += outcome->traced_bytes;
   if (outcome->is_major) {
-    set_major_threshold(policy, bytes_before);
+    set_major_threshold(policy);
   } else {
-    policy->bytes_since_major += policy->young_bytes;
     policy->minors_since_major++;
     adapt_to_survival(policy, outcome);
   }
@@ -210,7 +214,7 @@ static bool old_space_is_stale(const Policy *policy) {
 wgc_collection gc_policy_choose(Policy *policy) {
   if (minors_are_futile(policy)) return WGC_MAJOR;
   // Looking ahead saves tracing the survivors twice, in this collection and in a major one next.
-  size_t expected_growth = expected_survivors(policy) + policy->old_bytes / 8;
+  size_t expected_growth = 2 * expected_survivors(policy) + policy->old_bytes / 8;
   if (expected_growth >= room_under_threshold(policy)) return WGC_MAJOR;
   if (old_space_is_stale(policy)) return WGC_MAJOR;
   bool is_varied = policy->config->stress_bytes || policy->config->seed;

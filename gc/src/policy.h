@@ -31,7 +31,7 @@ typedef struct {
   size_t old_bytes;  // blocks in use after the last collection
   size_t hole_bytes; // free in them, if that was a major one
   size_t major_threshold;
-  uint64_t bytes_since_major;
+  uint64_t bytes_since_major, traced_since_major;
   unsigned minors_since_major;
 } Policy;
 

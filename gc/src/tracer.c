@@ -6,7 +6,10 @@ enum {
   PREFETCH_BYTES = 32, // of each object, which may straddle two cache lines
   NEAR_BYTES = 1024,   // an object this close to the last one is probably in the cache
   AHEAD_BYTES = 2048,  // how far ahead of a run of such neighbours memory is fetched
-  LONG_CLUSTER_BYTES = 512,
+  BREAK_EVEN_CLUSTER_BYTES = 192,
+  LONG_CLUSTER_BYTES = 256, // whose misses cost about as much as fetching the whole block
+  HIGH_LOCALITY = BLOCK_SIZE / 4,
+  LONE_VISITS_PER_TRIAL = 16,
   VISITS_PER_EXCHANGE = 1024,
   STRESSED_VISITS_PER_EXCHANGE = 8,
   OFFER_WINDOW = 256, // the newest slots, from which an offer is chosen
@@ -96,6 +99,19 @@ WGC_INLINE void scan_object(Tracer *tracer, const Space *space, char *object,
   }
 }
 
+// A scattered object's children have scattered marks, which are best read after the queue's wait.
+WGC_INLINE void scan_scattered(Tracer *tracer, const Space *space, char *object,
+                               const wgc_kind *kind) {
+  if (kind->is_buffer || kind->references == 0) {
+    scan_object(tracer, space, object, kind);
+    return;
+  }
+  Slot *slots = (Slot *)(object + WGC_HEADER_SIZE);
+  for (Slot *slot = slots, *end = slots + kind->references; slot < end; slot++) {
+    if (gc_space_contains(space, load_slot(slot))) gc_vector_push(&tracer->shift.slots, slot);
+  }
+}
+
 // Tests first, so that a major collection does not dirty every old object's cache line.
 WGC_INLINE void arm_barrier(char *object) {
   if (wgc_barrier_of(object) == WGC_BARRIER_REMEMBER) return;
@@ -139,7 +155,7 @@ WGC_INLINE void keep(Tracer *tracer, Space *space, char *object, const wgc_kind 
   }
   tracer->small_bytes += size;
   if (!tracer->skips_barriers) arm_barrier(object);
-  scan_object(tracer, space, object, kind);
+  scan_scattered(tracer, space, object, kind);
 }
 
 WGC_INLINE void keep_in_place(Tracer *tracer, Space *space, char *object, const wgc_kind *kind,
@@ -163,73 +179,109 @@ void gc_tracer_pin(Tracer *tracer, char *object) {
 
 // ---- Marking neighbours ----
 
+WGC_INLINE bool is_within(const char *object, const char *other, size_t distance) {
+  return (uintptr_t)object - (uintptr_t)other + distance < 2 * distance;
+}
+
 WGC_INLINE bool is_near(const char *object, const char *other) {
-  return (uintptr_t)object - (uintptr_t)other + NEAR_BYTES < 2 * NEAR_BYTES;
+  return is_within(object, other, NEAR_BYTES);
 }
 
 // A run of neighbours heads up or down through memory, but in zigzags that the processor's own
 // prefetcher does not follow.
-WGC_INLINE void prefetch_around(const char *object) {
-  __builtin_prefetch((const char *)((uintptr_t)object + AHEAD_BYTES));
-  __builtin_prefetch((const char *)((uintptr_t)object - AHEAD_BYTES));
+WGC_INLINE void prefetch_around(const char *object, size_t distance) {
+  __builtin_prefetch((const char *)((uintptr_t)object + distance));
+  __builtin_prefetch((const char *)((uintptr_t)object - distance));
 }
 
 // Objects of one block that reach one another, and stay where they are. The block is this tracer's,
 // so they need none of a visit's tests.
 typedef struct {
-  char *start;  // of the block
-  Space tables; // only the marks and the lines, which are moved to start at the block
-  size_t pending_count;
-  uint16_t *pending; // the offsets of objects that are marked, and not yet scanned
+  char *start;           // of the block
+  Space tables;          // only the marks and the lines, which are moved to start at the block
+  size_t next;           // the offset of an object that is marked and not yet scanned, or NO_OFFSET
+  uint16_t *pending_end; // of the stack of the other such offsets
 } Cluster;
 
 WGC_INLINE void add_to_cluster(Cluster *cluster, size_t offset) {
   gc_set_mark(&cluster->tables, offset);
-  cluster->pending[cluster->pending_count++] = offset;
+  if (cluster->next != NO_OFFSET) *cluster->pending_end++ = cluster->next;
+  cluster->next = offset;
 }
 
+WGC_INLINE void scan_slot_in_cluster(Tracer *tracer, const Space *space, Cluster *cluster,
+                                     Slot *slot) {
+  size_t offset = (uintptr_t)load_slot(slot) - (uintptr_t)cluster->start;
+  if (offset >= BLOCK_SIZE) {
+    scan_slots(tracer, space, slot, 1);
+  } else if (!gc_is_marked(&cluster->tables, offset)) {
+    add_to_cluster(cluster, offset);
+  }
+}
+
+// The first two slots have branches of their own, which are far easier to predict than a loop's.
 WGC_INLINE void scan_in_cluster(Tracer *tracer, const Space *space, Cluster *cluster, char *object,
                                 const wgc_kind *kind) {
-  if (kind->is_buffer || kind->references == 0) {
+  size_t count = kind->references;
+  if (WGC_UNLIKELY(kind->is_buffer) || count == 0) {
     scan_object(tracer, space, object, kind);
     return;
   }
   Slot *slots = (Slot *)(object + WGC_HEADER_SIZE);
-  for (Slot *slot = slots, *end = slots + kind->references; slot < end; slot++) {
-    size_t offset = (uintptr_t)load_slot(slot) - (uintptr_t)cluster->start;
-    if (offset >= BLOCK_SIZE) {
-      scan_slots(tracer, space, slot, 1);
-    } else if (!gc_is_marked(&cluster->tables, offset)) {
-      add_to_cluster(cluster, offset);
-    }
-  }
+  scan_slot_in_cluster(tracer, space, cluster, slots);
+  if (count == 1) return;
+  scan_slot_in_cluster(tracer, space, cluster, slots + 1);
+  for (size_t i = 2; i < count; i++) scan_slot_in_cluster(tracer, space, cluster, slots + i);
+}
+
+GC_NOINLINE static void prefetch_block(Tracer *tracer, const char *start) {
+  if (tracer->fetched_block == start) return;
+  tracer->fetched_block = start;
+  for (size_t offset = 0; offset < BLOCK_SIZE; offset += GC_CACHE_LINE)
+    __builtin_prefetch(start + offset);
 }
 
 // Marks a small object in place, and all that it reaches without leaving its block.
-WGC_INLINE void keep_cluster(Tracer *tracer, Space *space, const wgc_kind *kinds, char *first) {
+GC_NOINLINE static void keep_cluster(Tracer *tracer, const wgc_kind *kinds, char *first) {
+  Space *space = &tracer->heap->space;
   uint16_t pending[BLOCK_SIZE / WGC_MIN_OBJECT_SIZE];
   size_t index = gc_offset_of(space, first) / BLOCK_SIZE;
   Cluster cluster = {.start = gc_block_start(space, index),
                      .tables.marks = &space->marks[index * MARK_WORDS_PER_BLOCK],
                      .tables.lines = &space->lines[index * LINES_PER_BLOCK],
-                     .pending = pending};
+                     .next = NO_OFFSET,
+                     .pending_end = pending};
   size_t bytes = 0;
+  size_t fetch_at = LONG_CLUSTER_BYTES;
   add_to_cluster(&cluster, first - cluster.start);
-  do {
-    size_t offset = pending[--cluster.pending_count];
+  while (cluster.next != NO_OFFSET || cluster.pending_end > pending) {
+    size_t offset = cluster.next != NO_OFFSET ? cluster.next : *--cluster.pending_end;
+    cluster.next = NO_OFFSET;
     char *object = cluster.start + offset;
-    prefetch_around(object);
+    prefetch_around(object, BLOCK_SIZE);
     const wgc_kind *kind = &kinds[wgc_kind_of(object)];
     size_t size = gc_movable_size(kind, object);
     bytes += size;
+    if (WGC_UNLIKELY(bytes >= fetch_at)) {
+      prefetch_block(tracer, cluster.start);
+      fetch_at = SIZE_MAX;
+    }
     gc_set_lines(&cluster.tables, offset, size);
     note_records(tracer, object);
     if (!tracer->skips_barriers) arm_barrier(object);
     scan_in_cluster(tracer, space, &cluster, object, kind);
-  } while (cluster.pending_count > 0);
+  }
   space->blocks[index].live_bytes += bytes;
   tracer->small_bytes += bytes;
-  tracer->has_long_clusters = bytes >= LONG_CLUSTER_BYTES;
+  size_t gained = gc_min(tracer->locality + bytes, BLOCK_SIZE);
+  tracer->locality = gained - gc_min(gained, BREAK_EVEN_CLUSTER_BYTES);
+}
+
+// A short cluster in a cold block would wait for each object, where the queue overlaps them. Only
+// trying one now and then shows when they have become long again.
+WGC_INLINE bool cluster_may_pay(Tracer *tracer, const char *object, const char *last) {
+  return tracer->locality > 0 || is_near(object, last) ||
+         ++tracer->lone_visits % LONE_VISITS_PER_TRIAL == 0;
 }
 
 // ---- Visiting ----
@@ -259,8 +311,8 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
     gc_vector_push(&tracer->foreign_slots, slot);
     return;
   }
-  if (has_company && !holds_claim(tracer, space, offset) && !claim_or_mail(tracer, slot, offset)) {
-    return;
+  if (has_company && !holds_claim(tracer, space, offset)) {
+    if (gc_is_marked(space, offset) || !claim_or_mail(tracer, slot, offset)) return;
   }
   if (gc_is_marked(space, offset)) return;
   uint8_t bits = gc_header(object)->collector;
@@ -277,9 +329,8 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
   char *copy = NULL;
   if (should_move(space, object)) {
     copy = gc_copies_allocate(&tracer->copies, tracer->heap, size);
-  } else if (size <= WGC_MAX_SMALL_SIZE && (tracer->has_long_clusters || is_near(object, last))) {
-    // A short cluster in a cold block would wait for each object, where the queue overlaps them.
-    keep_cluster(tracer, space, kinds, object);
+  } else if (size <= WGC_MAX_SMALL_SIZE && cluster_may_pay(tracer, object, last)) {
+    keep_cluster(tracer, kinds, object);
     return;
   }
   if (!copy) {
@@ -293,11 +344,16 @@ WGC_INLINE void visit(Tracer *tracer, Space *space, const wgc_kind *kinds, Slot 
 }
 
 // Also starts to fetch what the visit will need.
-WGC_INLINE bool must_wait(const Space *space, const char *object, const char *last) {
+WGC_INLINE bool must_wait(const Tracer *tracer, const Space *space, const char *object,
+                          const char *last) {
+  // Long clusters are best taken in order, since each fetches the blocks beside its own.
+  if (tracer->locality >= HIGH_LOCALITY && !should_move(space, object)) return false;
   if (is_near(object, last)) {
-    prefetch_around(object);
-    if (should_move(space, object)) return false;
+    prefetch_around(object, AHEAD_BYTES);
+    if (is_within(object, last, GC_CACHE_LINE) && should_move(space, object)) return false;
   }
+  __builtin_prefetch((const char *)((uintptr_t)object - GC_CACHE_LINE)); // children are made first
+  __builtin_prefetch(&space->marks[gc_offset_of(space, object) / BYTES_PER_MARK_WORD]);
   __builtin_prefetch(object);
   __builtin_prefetch(object + PREFETCH_BYTES - 1);
   return true;
@@ -316,7 +372,7 @@ WGC_INLINE void visit_slots(Tracer *tracer, size_t budget, bool has_company) {
     Slot *slot;
     if (stack->count > 0) {
       slot = (Slot *)gc_vector_pop(stack);
-      if (must_wait(&space, load_slot(slot), last)) {
+      if (must_wait(tracer, &space, load_slot(slot), last)) {
         queue[tail++ % PREFETCH_DEPTH] = slot;
         if (tail - head < PREFETCH_DEPTH) continue;
         slot = queue[head++ % PREFETCH_DEPTH];
@@ -344,7 +400,7 @@ WGC_INLINE void visit_neighbours(Tracer *tracer, Slot *slots, size_t count) {
     char *object = load_slot(slot);
     if (!gc_is_unmarked_object(&space, object)) continue;
     if (is_near(object, previous) && !should_move(&space, object)) {
-      prefetch_around(object);
+      prefetch_around(object, AHEAD_BYTES);
       visit(tracer, &space, kinds, slot, object, NULL, false);
     } else {
       gc_vector_push(&tracer->shift.slots, slot);

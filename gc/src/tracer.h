@@ -8,14 +8,16 @@ typedef struct {
   // tracers share no cache line.
   _Alignas(GC_CACHE_LINE) Shift shift;
   wgc_heap *heap;
-  bool has_company;       // other threads may be tracing
-  bool skips_barriers;    // the policy's
-  bool has_long_clusters; // judging by the last one
-  Vector large_buffers;   // marked, and not yet scanned
-  Vector conservative;    // marked objects of such kinds, which the leader has yet to scan
-  Vector moved_owners;    // old addresses that records are still filed under
-  Vector owners;          // marked, and the values of their records not yet listed
-  Vector foreign_slots;   // that point into bales
+  bool has_company;          // other threads may be tracing
+  bool skips_barriers;       // the policy's
+  size_t locality;           // the bytes by which recent clusters passed the size at which they pay
+  size_t lone_visits;        // of objects that could have started a cluster
+  const char *fetched_block; // the last that was fetched whole
+  Vector large_buffers;      // marked, and not yet scanned
+  Vector conservative;       // marked objects of such kinds, which the leader has yet to scan
+  Vector moved_owners;       // old addresses that records are still filed under
+  Vector owners;             // marked, and the values of their records not yet listed
+  Vector foreign_slots;      // that point into bales
   Copies copies;
   size_t small_bytes, large_bytes, large_traced_bytes, unmoving_bytes;
   uint64_t relocations, relocations_slow;
