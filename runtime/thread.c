@@ -16,6 +16,7 @@
 enum {
   LARGEST_STACK = 1 << 30,
   SMALLEST_STACK = 2 << 20,
+  SHALLOW_STACK = 4 << 20,
   SIGNAL_STACK = 256 << 10,
   GUARD = 1 << 20, // libraries do not probe their frames
   BELOW_STACK = WY_PAGE + SIGNAL_STACK + GUARD,
@@ -119,13 +120,14 @@ static void *run_thread(void *argument) {
   return NULL;
 }
 
-// Only the pages that are touched cost memory.
+// Only the pages that are touched cost memory. A deep recursion gets huge ones.
 static char *reserve_stack(size_t size) {
   char *mapping = mmap(NULL, BELOW_STACK + size, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) return NULL;
   if (mprotect(mapping + WY_PAGE, SIGNAL_STACK, PROT_READ | PROT_WRITE) == 0 &&
       mprotect(mapping + BELOW_STACK, size, PROT_READ | PROT_WRITE) == 0) {
+    if (size > SHALLOW_STACK) madvise(mapping + BELOW_STACK, size - SHALLOW_STACK, MADV_HUGEPAGE);
     return mapping;
   }
   munmap(mapping, BELOW_STACK + size);
