@@ -34,10 +34,11 @@ static void count(Graph *graph, const IrValue *buffer) {
   VEC_EACH (i, buffer->block->predecessors) count(graph, ir_argument(buffer, i));
 }
 
+// The empty literal is shared, but has no room for a write.
 static void move(Graph *graph, const IrValue *buffer, Node *heir) {
   if (ir_is_variable(buffer)) {
     VEC_PUSH(graph->arena, &node_of(graph, buffer)->heirs, heir);
-  } else {
+  } else if (buffer->kind != VALUE_BYTES || buffer->length > 0) {
     spoil(graph, heir);
   }
 }
