@@ -11,6 +11,7 @@
 #include "passes/constants.h"
 #include "passes/dispatch.h"
 #include "passes/effects.h"
+#include "passes/fast_loops.h"
 #include "passes/inline.h"
 #include "passes/inplace.h"
 #include "passes/keep_alive.h"
@@ -21,6 +22,7 @@
 #include "passes/simplify.h"
 #include "passes/sole_owners.h"
 #include "passes/tail_calls.h"
+#include "passes/threading.h"
 #include "passes/wrappers.h"
 #include <stdio.h>
 
@@ -44,6 +46,7 @@ static const Pass BEFORE_OWNERSHIP[] = {
     {"base cases", NULL, base_cases_inline},
     {"tail calls", tail_calls_eliminate, NULL},
     {"inlining loops", inline_loops, NULL},
+    {"threading", NULL, threading_shorten_jumps},
     {"prefetch", NULL, prefetch_insert},
     {"writes", effects_find_writes, NULL},
     {"wrappers", wrappers_find, NULL},
@@ -69,6 +72,11 @@ static const Pass PLAIN_BEFORE_OWNERSHIP[] = {
 
 static const Pass PLAIN_FROM_OWNERSHIP[] = {
     {"ownership", ownership_infer, NULL},
+    {0},
+};
+
+static const Pass AFTER_OWNERSHIP[] = {
+    {"fast loops", NULL, fast_loops_add},
     {0},
 };
 
@@ -172,7 +180,9 @@ void compile_program(Arena *arena, Diags *diags, const Program *program, Compile
   } else if (options.goal == COMPILE_IR) {
     ir_print_program(&out->text, ir);
   } else {
-    run_passes(ir, FOR_C, options.verify_ir ? VERIFY_OWNERSHIP : VERIFY_NOTHING);
+    Verification verification = options.verify_ir ? VERIFY_STRUCTURE : VERIFY_NOTHING;
+    if (!options.lowering.is_plain) run_passes(ir, AFTER_OWNERSHIP, verification);
+    run_passes(ir, FOR_C, verification);
     emit_program(ir, options.is_profiled, &out->text);
     out->is_debug = ir->is_debug;
     if (diag_count(diags) == 0) out->clean_program = program;

@@ -59,6 +59,7 @@ static wy_ref allocate(uint32_t kind, int64_t capacity, int64_t filled, bool zer
     size_t start = WY_BUFFER_DATA + bytes_of(layout, filled);
     memset(buffer + start, 0, size - start);
   }
+  wy_guess_cursor(wy_self.mutator.cursor);
   return buffer;
 }
 

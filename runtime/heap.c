@@ -28,6 +28,10 @@ void wy_heap_report_full(size_t bytes) {
   wy_panic_at_once(message);
 }
 
+wy_ref wy_new_slow(uint64_t header, size_t size) {
+  return wgc_alloc(&wy_self.mutator, header, size);
+}
+
 static void out_of_memory(void *context, size_t bytes) {
   (void)context;
   wy_heap_report_full(bytes);

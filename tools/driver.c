@@ -144,6 +144,8 @@ static void driver_add_family_flags(Arena *arena, Sanitizer sanitizer, Driver *d
     VEC_PUSH(arena, flags, "-tsan-instrument-func-entry-exit=0");
   } else if (driver_is_called(arena, &driver->compiler, "gcc")) {
     VEC_PUSH(arena, flags, "-fno-ipa-icf");
+    VEC_PUSH(arena, flags, "-ffixed-r11");               // see wy_guess_cursor
+    VEC_PUSH(arena, flags, "-fvect-cost-model=dynamic"); // as clang does at -O2
     if (sanitizer == SANITIZE_ADDRESS) VEC_PUSH(arena, flags, "-fno-tree-pta");
     if (sanitizer != SANITIZE_THREAD) return;
     VEC_PUSH(arena, flags, "--param=tsan-instrument-func-entry-exit=0");

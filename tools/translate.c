@@ -97,7 +97,8 @@ static bool translate_has_a_way_in(const Options *options, const Program *progra
 static IrFault translate_planted_fault(void) {
   static const char *const names[FAULT_COUNT] = {[FAULT_FRESH_RESULTS] = "fresh-results",
                                                  [FAULT_HARMLESS_CALLS] = "harmless-calls",
-                                                 [FAULT_IDLE_OPENS] = "idle-opens"};
+                                                 [FAULT_IDLE_OPENS] = "idle-opens",
+                                                 [FAULT_FIRST_INDEXES] = "first-indexes"};
   for (IrFault fault = FAULT_NONE + 1; fault < FAULT_COUNT; fault++) {
     if (faults_has(names[fault])) return fault;
   }

@@ -89,6 +89,15 @@ static bool only_selects(const IrInstruction *branch) {
   return count > 1 && count <= MAX_SELECTS;
 }
 
+// The start of the call that chooses.
+static const char *selector(Emitter *emitter, const IrInstruction *branch) {
+  const IrInstruction *less = ir_defined_by(branch->operands.items[0], IR_LESS);
+  IrType type = less ? less->operands.items[0]->type : IR_BOOL;
+  if (ir_is_integer(type) && type != IR_U64 && type != IR_I128)
+    return arena_format(emitter->arena, "wy_select_less(%s", emit_values(emitter, less->operands));
+  return arena_format(emitter->arena, "wy_select(%s", emit_operand(emitter, branch, 0));
+}
+
 static void emit_selects(Emitter *emitter, const IrInstruction *branch) {
   const IrInstruction *yes = only_jump(branch->targets.items[0]);
   const IrInstruction *no = only_jump(branch->targets.items[1]);
@@ -99,8 +108,8 @@ static void emit_selects(Emitter *emitter, const IrInstruction *branch) {
     const char *type = emit_type(parameters.items[i]->type);
     const char *chosen = emit_operand(emitter, yes, i);
     if (yes->operands.items[i] != no->operands.items[i]) {
-      chosen = arena_format(emitter->arena, "(%s)wy_select(%s, (uint64_t)%s, (uint64_t)%s)", type,
-                            emit_operand(emitter, branch, 0), chosen, emit_operand(emitter, no, i));
+      chosen = arena_format(emitter->arena, "(%s)%s, (uint64_t)%s, (uint64_t)%s)", type,
+                            selector(emitter, branch), chosen, emit_operand(emitter, no, i));
     }
     emit_line(emitter, "%s chosen%u = %s;", type, i, chosen);
   }
@@ -154,7 +163,9 @@ static const IrBlock *emit_choice(Emitter *emitter, const IrInstruction *choice)
   if (choice->op == IR_SWITCH) {
     emit_switch(emitter, choice, last);
   } else {
-    emit_open(emitter, "if (%s%s)", last == 0 ? "!" : "", emit_operand(emitter, choice, 0));
+    const char *condition = emit_operand(emitter, choice, 0);
+    if (choice->is_expected) condition = arena_format(emitter->arena, "WY_SURELY(%s)", condition);
+    emit_open(emitter, "if (%s%s)", last == 0 ? "!" : "", condition);
     emit_block(emitter, choice->targets.items[1 - last]);
     emit_close(emitter);
   }

@@ -120,8 +120,12 @@ static void emit_open_cell(Emitter *emitter, const IrInstruction *open) {
   const char *cell = emit_operand(emitter, open, 0);
   const char *spare = ir_is_reused(open) ? emit_result(emitter, open, 0) : NULL;
   if (spare) emit_line(emitter, "%s = %s;", spare, cell);
-  emit_open(emitter, spare ? "if (WY_RARELY(!wy_claim(%s)))" : "if (wy_is_shared(%s))", cell);
-  if (spare) emit_line(emitter, "%s = 0;", spare);
+  if (spare) {
+    emit_open(emitter, "if (WY_RARELY(!wy_is_claimed(%s)) && !wy_claim(%s))", cell, cell);
+    emit_line(emitter, "%s = 0;", spare);
+  } else {
+    emit_open(emitter, "if (wy_is_shared(%s))", cell);
+  }
   for (uint32_t i = 1; i < open->operands.count; i++)
     emit_second_owner(emitter, open->operands.items[i]);
   bool is_in_else = false;

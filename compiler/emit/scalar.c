@@ -24,7 +24,8 @@ static const char *binary(Emitter *emitter, const IrInstruction *instruction) {
     return arena_format(emitter->arena, "__builtin_fmod%s(%s, %s)", type == IR_F32 ? "f" : "", left,
                         right);
   }
-  if (ir_is_integer(type) && (op <= IR_MULTIPLY || op == IR_SHIFT_LEFT)) {
+  if (ir_is_integer(type) && !instruction->is_proved &&
+      (op <= IR_MULTIPLY || op == IR_SHIFT_LEFT)) {
     return arena_format(emitter->arena, "(%s)((%s)%s %s %s)", emit_type(type), wrapping_type(type),
                         left, SYMBOLS[op], right);
   }

@@ -243,9 +243,13 @@ struct IrInstruction {
   IrBlock *block;
   IrLayout *layout;
   uint32_t leaf;
-  bool is_slice;  // view, keep: a small part of a buffer is copied when it is kept
-  bool is_proved; // unique, reserve: the buffer has no other owner; new: each path has a spare
-  IrValue *spare; // new: the result of an `open`, or a parameter that merges several
+  bool is_slice; // view, keep: a small part of a buffer is copied when it is kept
+  // unique, reserve: the buffer has no other owner; new: each path has a spare; arithmetic on an
+  // `Int`: it does not wrap
+  bool is_proved;
+  bool is_checked;  // a read of an element: a `check_index` before it is what makes it safe
+  bool is_expected; // branch: the condition nearly always holds
+  IrValue *spare;   // new: the result of an `open`, or a parameter that merges several
   union {
     const char *text;
     const IrVariants *variants;
@@ -330,6 +334,7 @@ typedef enum {
   FAULT_FRESH_RESULTS,  // sole owners: a buffer that a call returns is never shared
   FAULT_HARMLESS_CALLS, // ownership: a call writes no class field
   FAULT_IDLE_OPENS,     // reuse: a shared cell that is not reused does not share its fields
+  FAULT_FIRST_INDEXES,  // fast loops: an index in bounds in one round is so in the later ones
   FAULT_COUNT,
 } IrFault;
 
@@ -396,6 +401,8 @@ static inline IrValues *ir_parameters(const IrFunction *function) {
 static inline IrInstruction *ir_terminator(const IrBlock *block) {
   return VEC_LAST(block->instructions);
 }
+// Which of its targets a branch or a switch goes to, given a constant.
+uint32_t ir_way_taken(const IrInstruction *choice, const IrValue *subject);
 static inline bool ir_ends_in_panic(const IrBlock *block) {
   return ir_terminator(block)->op == IR_PANIC || ir_terminator(block)->op == IR_UNREACHABLE;
 }

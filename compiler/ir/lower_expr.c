@@ -87,8 +87,8 @@ static IrValues lower_index_read(Lowerer *lowerer, const Expr *expr, MonoType *t
   MonoType *base_type = lower_type(lowerer, expr->index.base->type);
   if (mono_is(base_type, DECL_ARRAY)) {
     IrValue *index = lower_convert(lowerer, key.items[0], mono_scalar(lowerer->mono, SCALAR_I64));
-    lower_check_index(lowerer, index, base.items[ARRAY_LENGTH]);
-    return lower_element(lowerer, type, without_view(lowerer, expr->index.base, base), index);
+    return lower_checked_element(lowerer, type, without_view(lowerer, expr->index.base, base),
+                                 index);
   }
   if (lower_is_slotted(lowerer, base_type)) {
     return lower_slot_read(lowerer, expr, base_type, base, key);

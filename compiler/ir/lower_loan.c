@@ -25,6 +25,7 @@ static IrValues open_array(Lowerer *lowerer, Location location, IrLayout *elemen
   ir_values_append(lowerer->arena, &opened,
                    ir_build_reads(builder, IR_TAKE, location.layout, location.slot,
                                   location.first + ARRAY_LENGTH, 1));
+  unique->is_checked = VEC_LAST(opened)->definer->is_checked = location.is_checked;
   return opened;
 }
 
@@ -32,7 +33,7 @@ static void enter_field(Lowerer *lowerer, Loan *loan, const Step *step) {
   const Payload *payload = mono_payload(lowerer->mono, step->from, 0);
   if (mono_is(step->from, DECL_CLASS)) {
     lower_check_unlent(lowerer, step->from, loan->path.object, step->field);
-    loan->location = (Location){payload->layout, lower_one(lowerer, loan->path.object), 0};
+    loan->location = (Location){payload->layout, lower_one(lowerer, loan->path.object), 0, false};
   }
   loan->location.first += payload->field_starts[step->field];
   VEC_PUSH(lowerer->arena, &loan->extents, (Extent){.field = step->field});
@@ -58,10 +59,10 @@ static void enter_array(Lowerer *lowerer, Loan *loan, const Step *step) {
   IrValue **window = loan->window.items;
   IrValue *low = step->low ? step->low : lower_int(lowerer, 0);
   if (step->kind == STEP_ELEMENT) {
-    lower_check_index(lowerer, low, window[ARRAY_LENGTH]);
+    bool is_checked = lower_check_index(lowerer, low, window[ARRAY_LENGTH]);
     narrow_extent(lowerer, loan, low, ir_build_binary(builder, IR_ADD, low, lower_int(lowerer, 1)));
     IrValues slot = IR_VALUES(window[ARRAY_BUFFER], window[ARRAY_OFFSET], low);
-    loan->location = (Location){elements, ir_values_copy(lowerer->arena, slot), 0};
+    loan->location = (Location){elements, ir_values_copy(lowerer->arena, slot), 0, is_checked};
     loan->window = IR_NO_VALUES;
     return;
   }

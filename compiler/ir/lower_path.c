@@ -80,10 +80,7 @@ static IrValues read_step(Lowerer *lowerer, const Step *step, IrValues value) {
   if (step->kind == STEP_FIELD) return lower_field(lowerer, step->from, value, step->field);
   MonoType *element = step->from->arguments.items[0];
   IrValue *length = value.items[ARRAY_LENGTH];
-  if (step->kind == STEP_ELEMENT) {
-    lower_check_index(lowerer, step->low, length);
-    return lower_element(lowerer, element, value, step->low);
-  }
+  if (step->kind == STEP_ELEMENT) return lower_checked_element(lowerer, element, value, step->low);
   IrValue *low = step->low ? step->low : lower_int(lowerer, 0);
   IrValue *high = step->high ? step->high : length;
   lower_check_slice(lowerer, low, high, length);

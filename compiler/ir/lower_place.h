@@ -38,6 +38,7 @@ typedef struct {
   IrLayout *layout;
   IrValues slot;
   uint32_t first;
+  bool is_checked; // as in an IrInstruction
 } Location;
 
 // The part of one struct or array that a loan covers.

@@ -210,9 +210,18 @@ IrValues lower_element(Lowerer *lowerer, MonoType *element, IrValues array, IrVa
   return ir_build_reads(&lowerer->builder, IR_LOAD, elements, slot, 0, elements->leaves.count);
 }
 
-void lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length) {
-  if (lower_is_proved(lowerer, CHECK_INDEX)) return;
+bool lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length) {
+  if (lower_is_proved(lowerer, CHECK_INDEX)) return false;
   ir_build(&lowerer->builder, IR_CHECK_INDEX, IR_VALUES(index, length, lower_blame(lowerer)));
+  return true;
+}
+
+IrValues lower_checked_element(Lowerer *lowerer, MonoType *element, IrValues array,
+                               IrValue *index) {
+  bool is_checked = lower_check_index(lowerer, index, array.items[ARRAY_LENGTH]);
+  IrValues leaves = lower_element(lowerer, element, array, index);
+  VEC_EACH (i, leaves) leaves.items[i]->definer->is_checked = is_checked;
+  return leaves;
 }
 
 void lower_check_slice(Lowerer *lowerer, IrValue *low, IrValue *high, IrValue *length) {

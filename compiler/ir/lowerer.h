@@ -190,7 +190,9 @@ void lower_check_unlent(Lowerer *lowerer, MonoType *type, IrValue *object, uint3
 IrValues lower_array(Lowerer *lowerer, MonoType *element, IrValues leaves, uint32_t length);
 // With no bounds check.
 IrValues lower_element(Lowerer *lowerer, MonoType *element, IrValues array, IrValue *index);
-void lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length);
+// False if a proof has made the check needless.
+bool lower_check_index(Lowerer *lowerer, IrValue *index, IrValue *length);
+IrValues lower_checked_element(Lowerer *lowerer, MonoType *element, IrValues array, IrValue *index);
 void lower_check_slice(Lowerer *lowerer, IrValue *low, IrValue *high, IrValue *length);
 IrValue *lower_element_offset(Lowerer *lowerer, const IrLayout *elements, IrValue *offset,
                               IrValue *index);

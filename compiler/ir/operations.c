@@ -135,6 +135,13 @@ bool ir_consumes(const IrInstruction *instruction, uint32_t operand) {
   return traits & CONSUMES_ALL;
 }
 
+uint32_t ir_way_taken(const IrInstruction *choice, const IrValue *subject) {
+  if (choice->op == IR_BRANCH) return subject->integer ? 0 : 1;
+  uint32_t way = 0;
+  while (way + 1 < choice->targets.count && choice->cases[way] != subject->integer) way++;
+  return way;
+}
+
 IrClassField *ir_class_field(const IrInstruction *instruction) {
   const IrLayout *layout = instruction->layout;
   if (!layout || layout->form != LAYOUT_OBJECT || instruction->op == IR_NEW) return NULL;

@@ -123,12 +123,7 @@ static bool jump_alike(const IrBlock *a, const IrBlock *b) {
 static IrBlock *certain_target(const IrInstruction *choice) {
   IrBlocks targets = choice->targets;
   const IrValue *subject = choice->operands.items[0];
-  if (subject->kind == VALUE_BITS) {
-    if (choice->op == IR_BRANCH) return targets.items[subject->integer ? 0 : 1];
-    uint32_t way = 0;
-    while (way + 1 < targets.count && choice->cases[way] != subject->integer) way++;
-    return targets.items[way];
-  }
+  if (subject->kind == VALUE_BITS) return targets.items[ir_way_taken(choice, subject)];
   for (uint32_t i = 1; i < targets.count; i++) {
     if (!jump_alike(targets.items[0], targets.items[i])) return NULL;
   }
@@ -141,6 +136,28 @@ static void swap_targets(IrInstruction *branch) {
   branch->targets.items[1] = first;
 }
 
+// The comparison, of the kind `op`, that `value` is the number of; else null.
+static const IrInstruction *counted_comparison(const IrValue *value, IrOp op) {
+  const IrInstruction *conversion = ir_defined_by(value, IR_CONVERT);
+  return conversion ? ir_defined_by(conversion->operands.items[0], op) : NULL;
+}
+
+// An `Ordering` is the sum of `a < b` and `a <= b`. One of them tells whether it is the least or
+// the greatest.
+static void test_one_comparison(IrProgram *program, IrInstruction *choice) {
+  const IrInstruction *sum = ir_defined_by(choice->operands.items[0], IR_ADD);
+  if (!sum || choice->targets.count != 2 || (choice->cases[0] != 0 && choice->cases[0] != 2))
+    return;
+  const IrInstruction *below = counted_comparison(sum->operands.items[0], IR_LESS);
+  const IrInstruction *within = counted_comparison(sum->operands.items[1], IR_LESS_EQUAL);
+  if (!below || !within || below->operands.items[0] != within->operands.items[0] ||
+      below->operands.items[1] != within->operands.items[1])
+    return;
+  __int128 wanted = choice->cases[0] == 2;
+  choice->operands.items[0] = (wanted ? below : within)->results.items[0];
+  choice->cases = arena_copy(program->arena, &wanted, sizeof wanted);
+}
+
 static void fold_choice(Sweep *sweep, IrInstruction *choice) {
   IrBlock *certain = certain_target(choice);
   if (certain) {
@@ -151,6 +168,7 @@ static void fold_choice(Sweep *sweep, IrInstruction *choice) {
     sweep->changed = true;
     return;
   }
+  if (choice->op == IR_SWITCH) test_one_comparison(sweep->program, choice);
   IrValue **subject = &choice->operands.items[0];
   if (choice->op == IR_SWITCH && (*subject)->type == IR_BOOL) {
     if (!choice->cases[0]) swap_targets(choice);

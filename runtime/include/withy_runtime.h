@@ -116,6 +116,7 @@ typedef struct {
 #define WY_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 #define WY_RARELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.02)
+#define WY_SURELY(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
 
 #define WY_DECLARE_ALIAS(type) typedef type __attribute__((may_alias)) wy_alias_##type
 WY_DECLARE_ALIAS(int8_t);
@@ -161,6 +162,21 @@ WY_INLINE uint64_t wy_select(bool condition, uint64_t if_true, uint64_t if_false
   }
 #endif
   return condition ? if_true : if_false;
+}
+
+// The same under `left < right`, which saves making a Bool of it.
+WY_INLINE uint64_t wy_select_less(int64_t left, int64_t right, uint64_t if_true,
+                                  uint64_t if_false) {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (!__builtin_constant_p(left < right)) {
+    __asm__("cmp %2, %1; cmovl %3, %0"
+            : "+r"(if_false)
+            : "r"(left), "re"(right), "r"(if_true)
+            : "cc");
+    return if_false;
+  }
+#endif
+  return left < right ? if_true : if_false;
 }
 
 #if defined(__SANITIZE_THREAD__)
@@ -234,9 +250,47 @@ WY_INLINE bool wy_is_immediate(wy_ref ref) { return (intptr_t)ref < WY_IMMEDIATE
 
 WY_INLINE uint32_t wy_immediate_variant(wy_ref ref) { return (uintptr_t)ref % WY_IMMEDIATE_LIMIT; }
 
+// An allocation that read the cursor from memory would wait for the store of the one before. So
+// r11, which the driver keeps gcc from using, holds a guess at the cursor. Any call may spoil it,
+// but the test for that is a predicted branch, which nothing waits for.
+#if defined(__x86_64__) && !defined(__clang__) && (defined(__PIE__) || !defined(__PIC__))
+WY_INLINE void wy_guess_cursor(uintptr_t cursor) {
+  __asm__ volatile("mov %0, %%r11" : : "r"(cursor) : "r11");
+}
+
+// The comparison is hidden, or gcc would use the equal value from memory.
+WY_INLINE bool wy_recall_cursor(uintptr_t *cursor) {
+  bool is_right;
+  __asm__ volatile("mov %%r11, %0; cmp %0, %2"
+                   : "=&r"(*cursor), "=@cce"(is_right)
+                   : "m"(wy_self.mutator.cursor));
+  return is_right;
+}
+#else
+WY_INLINE void wy_guess_cursor(uintptr_t cursor) { (void)cursor; }
+
+WY_INLINE bool wy_recall_cursor(uintptr_t *cursor) {
+  *cursor = wy_self.mutator.cursor;
+  return true;
+}
+#endif
+
+WY_COLD wy_ref wy_new_slow(uint64_t header, size_t size);
+
 // A safepoint. Sets only the header: the caller fills the fields before the next safepoint.
 WY_INLINE wy_ref wy_new(uint32_t kind, uint32_t size) {
-  wy_ref object = wgc_alloc(&wy_self.mutator, WGC_HEADER(kind), size);
+  uintptr_t start;
+  wy_ref object;
+  if (WY_LIKELY(size <= WGC_MAX_SMALL_SIZE && wy_recall_cursor(&start)) &&
+      WY_LIKELY(start + size <= wy_self.mutator.limit)) {
+    wy_self.mutator.cursor = start + size;
+    wy_guess_cursor(start + size);
+    object = (wy_ref)start;
+    *(wgc_word *)object = WGC_HEADER(kind);
+  } else {
+    object = wy_new_slow(WGC_HEADER(kind), size);
+    wy_guess_cursor(wy_self.mutator.cursor);
+  }
   if (wy_is_immediate(object)) __builtin_unreachable(); // running out of memory panics
   return object;
 }
@@ -264,10 +318,15 @@ WY_INLINE void wy_share(wy_ref cell) {
 #endif
 }
 
+// SHARED and the barrier byte are neighbours, so one test says that a claim would have nothing to
+// do and would succeed.
+WY_INLINE bool wy_is_claimed(wy_ref cell) {
+  return !WY_PEEK(WY_AT(uint16_t, cell, offsetof(wgc_header, client_flag)));
+}
+
 // Says whether the owner of `cell`, which is not an immediate, may overwrite it. If so, its stores
-// need no barrier. SHARED and the barrier byte are neighbours, so one test settles the usual case.
+// need no barrier.
 WY_INLINE bool wy_claim(wy_ref cell) {
-  if (WY_LIKELY(!WY_PEEK(WY_AT(uint16_t, cell, offsetof(wgc_header, client_flag))))) return true;
   if (wy_is_shared(cell)) return false;
   wgc_remember(&wy_self.mutator, cell);
   return true;
