@@ -27,6 +27,8 @@ class _Loop:
     xs: str  # the array that is written
     may_resize: bool
     has_text: bool  # `ys` is then the bytes of `text`, and `out` is a string to build
+    is_bare: bool  # its loops make no call and allocate nothing, so their checks can be hoisted
+    neighbours: tuple[str, ...]  # arrays that are held beside `xs`, or may be `xs` itself
     counters: tuple[str, ...] = ()
     numbers: tuple[tuple[str, Type], ...] = ()
     jumps: tuple[str, ...] = ()
@@ -36,15 +38,18 @@ class _Loop:
         return Arithmetic(self.world, self._operand)
 
     def array(self) -> str:
-        return self.world.dice.choice([self.xs, "ys"])
+        return self.world.dice.choice([self.xs, "ys", *self.neighbours])
 
     def index(self, array: str) -> str:
         dice = self.world.dice
         if not self.counters:
             return dice.choice(["low", f"{array}.len() / 2"])
         i, j = dice.choice(self.counters), dice.choice(self.counters)
-        if self.world.chance(0.7):
+        if self.world.chance(0.6 if self.is_bare else 0.7):
             return i
+        if self.is_bare and self.world.chance(0.7):
+            linear = [f"{i} + 1", f"{i} + 1", f"{i} + step", f"{i} * step + {j}", f"2 * {i}"]
+            return dice.choice([*linear, f"{array}.len() - 2 - {i}", f"high - {i}", f"{i} - low"])
         return dice.choice([
             f"{i} + 1", f"{i} - 1", f"{array}.len() - 1 - {i}", f"{array}.len() - {i}",
             f"{i} + step", f"{i} +% step", f"{i} * step", f"{i} - low", f"high - {i}",
@@ -53,10 +58,21 @@ class _Loop:
             f"Int(U8.wrap({i} - 1))", self.arithmetic.convert(f"ys[{i}]", self.element, INT),
         ])
 
+    def _failing_late(self, i: str) -> tuple[str, Type]:
+        last = self.world.dice.choice([15, 16, 17, 20, 32, 34])
+        return self.world.dice.choice([
+            (f"(Int.MAX - {last} + {i})", INT),
+            (f"({i} * (Int.MAX / {last}))", INT),
+            (f"U8({i} + {255 - last})", BYTE),
+            (f"Int(U32({last} - {i}))", INT),
+        ])
+
     def _operand(self) -> tuple[str, Type]:
         if self.counters and self.world.chance(0.45):
             array = self.array()
             return f"{array}[{self.index(array)}]", self.element
+        if self.counters and self.world.chance(0.12):
+            return self._failing_late(self.world.dice.choice(self.counters))
         counters = [(name, INT) for name in self.counters]
         return self.world.dice.choice([*self.numbers, *counters, ("total", self.total)])
 
@@ -105,7 +121,11 @@ def _disturb(loop: _Loop) -> list[str]:
     xs = loop.xs
     choices = [f"saved = {xs}", f"saved = {xs}", f"ys = {xs}", "ys = ys[1..]", "step += 1"]
     choices += [f"{xs}.swap({loop.index(xs)}, {loop.index(xs)})", f"ys = {xs}[..{loop.index(xs)}]"]
-    if loop.may_resize:
+    if loop.is_bare:
+        choices = ["step += 1", "ys = ys[1..]"]
+    for other in loop.neighbours:
+        choices += [f"{other} = {xs}", f"{xs} = {other}", f"({xs}, {other}) = ({other}, {xs})"]
+    if loop.may_resize and not loop.is_bare:
         pushed = f"if {xs}.len() < 20 {{ {xs}.push({constant(loop.world, loop.element)}) }}"
         choices += [pushed, f"_ = {xs}.pop()", f"{xs} = ys", f"shorten(&{xs})"]
     return braced(f"if {loop.condition()}", [loop.world.dice.choice(choices)])
@@ -125,9 +145,10 @@ def _build_text(loop: _Loop) -> list[str]:
 
 def _statement(loop: _Loop) -> list[str]:
     forms: dict[Callable[[_Loop], list[str]], int] = {
-        _store: 7, _accumulate: 5, _print: 2, _guarded: 3, _jump: 1, _disturb: 2,
-        _build_text: 12 if loop.has_text else 0,
+        _store: 7, _accumulate: 5, _guarded: 3, _jump: 1, _disturb: 2
     }
+    if not loop.is_bare:
+        forms |= {_print: 3, _build_text: 12 if loop.has_text else 0}
     return loop.world.dice.choices([*forms], [*forms.values()])[0](loop)
 
 
@@ -160,7 +181,14 @@ def _counted(loop: _Loop, i: str) -> list[str]:
     items = dice.choices([items, f"({items}).rev()", f"({items}).step_by(2)"], [8, 2, 1])[0]
     inner = replace(loop, counters=(*loop.counters, i), jumps=("break", "continue"))
     invariant = f" invariant {i} >= 0" if items[0] in "01" and loop.world.chance(0.1) else ""
-    return braced(f"for {i} in {items}{invariant}", _body(inner))
+    head = f"for {i} in {items}{invariant}"
+    if loop.world.chance(0.8):
+        return braced(head, _body(inner))
+    j = loop.world.fresh("j")
+    body = _body(replace(inner, counters=(*inner.counters, j)))
+    start, step = dice.choice([("0", "+= 1"), ("low", "+= step"), (f"{length} - 1", "-= 1")])
+    body.insert(dice.choice([0, len(body), len(body)]), f"{j} {step}")
+    return [f"var {j} = {start}", *braced(head, body)]
 
 
 def _stepped(loop: _Loop, i: str) -> list[str]:
@@ -195,7 +223,7 @@ def _iterated(loop: _Loop, i: str) -> list[str]:
 def _lent(loop: _Loop, item: str) -> list[str]:
     """The array is out of reach while its elements are lent."""
     numbers = (*loop.numbers, *[(item, loop.element)] * 3)
-    inner = replace(loop, xs="ys", numbers=numbers)
+    inner = replace(loop, xs="ys", neighbours=(), numbers=numbers)
     body = [*_assign(inner, item, loop.element), *_accumulate(inner)]
     part = loop.world.dice.choice(["", "", "[low..high]"])
     return braced(f"for {item} in &{loop.xs}{part}", body)
@@ -269,14 +297,29 @@ class _Holder:
     parameter: str
     variable: str
     argument: str
+    neighbours: tuple[str, ...] = ()
 
 
 _WINDOW = _Holder("xs", "xs: inout {0}", "var xs = {0}", "&xs[xs.len() / 8..]")
+_ROW = _Holder(
+    "grid[1]",
+    "grid: inout Array[{0}]",
+    "var grid = [{0}, {0}]",
+    "&grid",
+    ("grid[0]", "grid[first_step & 1]"),
+)
 _HOLDERS = {
     replace(_WINDOW, argument="&xs"): 5,
     _WINDOW: 3,
-    _Holder("grid[1]", "grid: inout Array[{0}]", "var grid = [{0}, {0}]", "&grid"): 1,
-    _Holder("box.held", "box: Box[{0}]", "let box = Box({0})", "box"): 1,
+    _ROW: 1,
+    replace(_ROW, variable="var grid = Array.filled(2, {0})"): 1,
+    _Holder(
+        "box.held",
+        "box: Box[{0}], twin: Box[{0}]",
+        "let box = Box({0})",
+        "box, if round % 2 == 0 { box } else { Box(before) }",
+        ("twin.held",),
+    ): 2,
 }
 
 
@@ -301,7 +344,17 @@ def _write_one(world: World) -> list[str]:
     total = world.dice.choice([element, element if element.kind is Kind.FLOAT else INT])
     holder = world.dice.choices([*_HOLDERS], [*_HOLDERS.values()])[0]
     numbers = (("k", element), ("k", element), ("step", INT))
-    loop = _Loop(world, element, total, holder.place, holder != _WINDOW, has_text, numbers=numbers)
+    loop = _Loop(
+        world,
+        element,
+        total,
+        holder.place,
+        may_resize=holder != _WINDOW,
+        has_text=has_text,
+        is_bare=world.chance(0.25 if has_text else 0.6),
+        neighbours=holder.neighbours,
+        numbers=numbers,
+    )
     _declare_samples(world, element)
     array, salt = array_of(element), world.dice.randrange(10**6)
     made = f"sample_{array.label}(round, {salt})"

@@ -55,7 +55,7 @@ fn risked(number: Int) -> Int {
 }
 
 @noinline fn sample_length(round: Int, salt: Int) -> Int {
-  let usual = [0, 1, 2, 3, 5, 8, 9, 16, 17, 35][roll(round, 0, 10)]
+  let usual = [0, 1, 2, 3, 8, 15, 16, 17, 18, 21, 24, 33, 35, 40][roll(round, 0, 14)]
   max(0, usual + [0, 0, 0, 0, 1, 1, 40, -1][roll(round, salt, 8)])
 }
 
