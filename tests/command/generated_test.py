@@ -35,6 +35,9 @@ class GeneratedTest(CommandTest):
     def test_a_field_that_is_not_shared_with_its_cell_is_found(self) -> None:
         self.check_found("idle-opens", [0, 69, 95])
 
+    def test_an_index_that_fails_in_a_late_round_is_found(self) -> None:
+        self.check_found("first-indexes", [30, 44, 76])
+
 
 class ShrinkTest(unittest.TestCase):
     def test_only_what_the_failure_needs_is_left(self) -> None:

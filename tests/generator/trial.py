@@ -11,7 +11,7 @@ from generator.program import Program
 from harness import process
 from harness.programs import PANIC_STATUS, Lane
 
-FAULTS = ("fresh-results", "harmless-calls", "idle-opens")
+FAULTS = ("fresh-results", "harmless-calls", "idle-opens", "first-indexes")
 # These programs allocate little, so the usual stressed lanes would seldom collect.
 LANES = (
     Lane(threads=1),
