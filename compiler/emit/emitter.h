@@ -99,6 +99,8 @@ void emit_buffer(Emitter *emitter, const IrInstruction *instruction);
 void emit_call(Emitter *emitter, const IrInstruction *instruction);
 void emit_fork(Emitter *emitter, const IrInstruction *fork);
 void emit_function(Emitter *emitter, const IrFunction *function);
+// Writes nothing and gives false, unless the choice only picks a few words for one block.
+bool emit_as_selection(Emitter *emitter, const IrInstruction *choice);
 
 // ---- debug.c and debug_types.c ----
 

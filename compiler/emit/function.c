@@ -5,7 +5,6 @@
 
 enum {
   LINE_WIDTH = 80,
-  MAX_SELECTS = 4,
   // The C compiler inlines whatever is called once, which swells the frames of its callers.
   MAX_INLINED_INSTRUCTIONS = 300,
   MAX_UNROLLED_INSTRUCTIONS = 60, // gcc inlines a function into itself only if it is asked to
@@ -65,60 +64,6 @@ static void emit_jump(Emitter *emitter, const IrInstruction *jump) {
   emit_line(emitter, "goto block%u;", jump->targets.items[0]->id);
 }
 
-// The jump that is all that a block does; else null.
-static const IrInstruction *only_jump(const IrBlock *block) {
-  const IrInstruction *first = block->instructions.items[0];
-  return first->op == IR_JUMP ? first : NULL;
-}
-
-// Whether a branch only picks a few words, as in finding a minimum and its place. Such a branch is
-// hard to predict. A constant is left to a branch, since later tests of it can then be skipped.
-static bool only_selects(const IrInstruction *branch) {
-  if (branch->op != IR_BRANCH) return false;
-  const IrInstruction *yes = only_jump(branch->targets.items[0]);
-  const IrInstruction *no = only_jump(branch->targets.items[1]);
-  if (!yes || !no || yes->targets.items[0] != no->targets.items[0]) return false;
-  uint32_t count = 0;
-  VEC_EACH (i, yes->operands) {
-    const IrValue *value = yes->operands.items[i];
-    if (value == no->operands.items[i]) continue;
-    if (!ir_is_variable(value) || !ir_is_variable(no->operands.items[i])) return false;
-    if (ir_is_float(value->type) || value->type == IR_I128) return false;
-    count++;
-  }
-  return count > 1 && count <= MAX_SELECTS;
-}
-
-// The start of the call that chooses.
-static const char *selector(Emitter *emitter, const IrInstruction *branch) {
-  const IrInstruction *less = ir_defined_by(branch->operands.items[0], IR_LESS);
-  IrType type = less ? less->operands.items[0]->type : IR_BOOL;
-  if (ir_is_integer(type) && type != IR_U64 && type != IR_I128)
-    return arena_format(emitter->arena, "wy_select_less(%s", emit_values(emitter, less->operands));
-  return arena_format(emitter->arena, "wy_select(%s", emit_operand(emitter, branch, 0));
-}
-
-static void emit_selects(Emitter *emitter, const IrInstruction *branch) {
-  const IrInstruction *yes = only_jump(branch->targets.items[0]);
-  const IrInstruction *no = only_jump(branch->targets.items[1]);
-  IrValues parameters = yes->targets.items[0]->parameters;
-  emit_line(emitter, "{");
-  emitter->indent++;
-  VEC_EACH (i, parameters) {
-    const char *type = emit_type(parameters.items[i]->type);
-    const char *chosen = emit_operand(emitter, yes, i);
-    if (yes->operands.items[i] != no->operands.items[i]) {
-      chosen = arena_format(emitter->arena, "(%s)%s, (uint64_t)%s, (uint64_t)%s)", type,
-                            selector(emitter, branch), chosen, emit_operand(emitter, no, i));
-    }
-    emit_line(emitter, "%s chosen%u = %s;", type, i, chosen);
-  }
-  VEC_EACH (i, parameters)
-    emit_line(emitter, "%s = chosen%u;", emit_value(emitter, parameters.items[i]), i);
-  emit_close(emitter);
-  emit_line(emitter, "goto block%u;", yes->targets.items[0]->id);
-}
-
 // The one with the most code under it is not nested, so the depth stays logarithmic.
 static uint32_t largest_target(const IrInstruction *choice) {
   uint32_t largest = 0;
@@ -155,10 +100,7 @@ static void emit_switch(Emitter *emitter, const IrInstruction *choice, uint32_t 
 
 // Returns the target that is still to be written, if any.
 static const IrBlock *emit_choice(Emitter *emitter, const IrInstruction *choice) {
-  if (only_selects(choice)) {
-    emit_selects(emitter, choice);
-    return NULL;
-  }
+  if (emit_as_selection(emitter, choice)) return NULL;
   uint32_t last = largest_target(choice);
   if (choice->op == IR_SWITCH) {
     emit_switch(emitter, choice, last);

@@ -18,11 +18,9 @@ static const char *slot(Emitter *emitter, const IrInstruction *access, uint32_t 
   const IrLayout *layout = access->layout;
   const char *base = emit_operand(emitter, access, 0);
   if (layout->form != LAYOUT_BUFFER) return field(emitter, base, layout, leaf);
-  uint32_t offset = layout->offsets[leaf];
-  return arena_format(emitter->arena, "WY_AT(%s, %s + %s, %s%s)",
-                      emit_type(layout->leaves.items[leaf]), base, emit_operand(emitter, access, 1),
-                      element_start(emitter, access),
-                      offset ? arena_format(emitter->arena, " + %u", offset) : "");
+  const char *element = arena_format(emitter->arena, "WY_ELEMENTS(%s, %s) + %s", base,
+                                     emit_operand(emitter, access, 1), element_start(emitter, access));
+  return field(emitter, element, layout, leaf);
 }
 
 static void emit_barrier(Emitter *emitter, const IrInstruction *access) {

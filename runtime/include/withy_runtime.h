@@ -135,6 +135,9 @@ WY_DECLARE_ALIAS(wy_ref);
 // The slot of one of the types above, at an offset in bytes from `ref`.
 #define WY_AT(type, ref, byte_offset) (*(wy_alias_##type *)((char *)(ref) + (byte_offset)))
 
+// By way of an integer, or gcc would add the offset to each index and not once to the buffer.
+#define WY_ELEMENTS(buffer, offset) ((char *)((uintptr_t)(buffer) + (offset)))
+
 // Keeps `ref` itself, and not just something computed from it, in a register or on the stack up to
 // this point. Given the choice, clang would always spill it.
 #ifdef __clang__
@@ -153,30 +156,23 @@ WY_INLINE wy_ref wy_empty_hole(wy_ref hole) {
 // The C compiler must then compute `variable`, and assume nothing of it.
 #define WY_HIDE(variable) __asm__ volatile("" : "+m"(variable) : : "memory")
 
-// Chooses with no branch. gcc does that for one value, but not for several under one condition.
-WY_INLINE uint64_t wy_select(bool condition, uint64_t if_true, uint64_t if_false) {
-#if defined(__x86_64__) && !defined(__clang__)
-  if (!__builtin_constant_p(condition)) {
-    __asm__("test %1, %1; cmovne %2, %0" : "+r"(if_false) : "q"(condition), "r"(if_true) : "cc");
-    return if_false;
-  }
-#endif
-  return condition ? if_true : if_false;
-}
+typedef struct {
+  uint64_t first, second;
+} wy_pair;
 
-// The same under `left < right`, which saves making a Bool of it.
-WY_INLINE uint64_t wy_select_less(int64_t left, int64_t right, uint64_t if_true,
-                                  uint64_t if_false) {
+// Chooses by `left < right` with no branch. gcc does that for one value, but not for several.
+WY_INLINE wy_pair wy_select(int64_t left, int64_t right, wy_pair if_less, wy_pair otherwise) {
 #if defined(__x86_64__) && !defined(__clang__)
   if (!__builtin_constant_p(left < right)) {
-    __asm__("cmp %2, %1; cmovl %3, %0"
-            : "+r"(if_false)
-            : "r"(left), "re"(right), "r"(if_true)
+    __asm__("cmp %3, %2; cmovl %4, %0; cmovl %5, %1"
+            : "+&r"(otherwise.first), "+r"(otherwise.second)
+            : "r"(left), "re"(right), "r"(if_less.first), "r"(if_less.second)
             : "cc");
-    return if_false;
+    return otherwise;
   }
 #endif
-  return left < right ? if_true : if_false;
+  return (wy_pair){left < right ? if_less.first : otherwise.first,
+                   left < right ? if_less.second : otherwise.second};
 }
 
 #if defined(__SANITIZE_THREAD__)
