@@ -18,6 +18,7 @@
 #include "passes/ownership.h"
 #include "passes/prefetch.h"
 #include "passes/reuse.h"
+#include "passes/shallow.h"
 #include "passes/signatures.h"
 #include "passes/simplify.h"
 #include "passes/sole_owners.h"
@@ -43,7 +44,8 @@ static const Pass BEFORE_OWNERSHIP[] = {
     {"signatures", trim_signatures, simplify_function},
     {"inlining", inline_program, NULL},
     {"signatures", trim_signatures, simplify_function},
-    {"base cases", NULL, base_cases_inline},
+    {"base cases", shallow_make_copies, base_cases_inline},
+    {"shallow", NULL, shallow_hand_over},
     {"tail calls", tail_calls_eliminate, NULL},
     {"inlining loops", inline_loops, NULL},
     {"threading", NULL, threading_shorten_jumps},

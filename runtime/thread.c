@@ -16,7 +16,7 @@
 enum {
   LARGEST_STACK = 1 << 30,
   SMALLEST_STACK = 2 << 20,
-  SHALLOW_STACK = 4 << 20,
+  SMALL_PAGED_STACK = 4 << 20,
   SIGNAL_STACK = 256 << 10,
   GUARD = 1 << 20, // libraries do not probe their frames
   BELOW_STACK = WY_PAGE + SIGNAL_STACK + GUARD,
@@ -93,6 +93,7 @@ static stack_t signal_stack_in(const wy_stack *stack) {
 static void settle_on(const wy_stack *stack) {
   own_guard = stack->mapping + WY_PAGE + SIGNAL_STACK;
   own_stack_size = stack->size;
+  wy_self.shallow_end = (uintptr_t)own_guard + GUARD + stack->size - WY_SHALLOW_BYTES;
   wy_self.mutator.attach = wy_home_attach;
 }
 
@@ -127,7 +128,7 @@ static char *reserve_stack(size_t size) {
   if (mapping == MAP_FAILED) return NULL;
   if (mprotect(mapping + WY_PAGE, SIGNAL_STACK, PROT_READ | PROT_WRITE) == 0 &&
       mprotect(mapping + BELOW_STACK, size, PROT_READ | PROT_WRITE) == 0) {
-    if (size > SHALLOW_STACK) madvise(mapping + BELOW_STACK, size - SHALLOW_STACK, MADV_HUGEPAGE);
+    if (size > SMALL_PAGED_STACK) madvise(mapping + BELOW_STACK, size - SMALL_PAGED_STACK, MADV_HUGEPAGE);
     return mapping;
   }
   munmap(mapping, BELOW_STACK + size);

@@ -217,6 +217,8 @@ void emit_object(Emitter *emitter, const IrInstruction *instruction) {
     emit_unique_slot(emitter, instruction);
   } else if (op == IR_LEND || op == IR_UNLEND || op == IR_CHECK_UNLENT) {
     emit_lock(emitter, instruction);
+  } else if (op == IR_PREFETCH && instruction->operands.count == 0) {
+    emit_line(emitter, "wy_prefetch_callers();");
   } else if (op == IR_PREFETCH) {
     emit_line(emitter, "wy_prefetch_past(%s);", emit_operand(emitter, instruction, 0));
   } else if (op == IR_FILL) {

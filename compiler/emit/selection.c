@@ -33,13 +33,13 @@ static bool find_selection(const IrInstruction *branch, Selection *found) {
   return found->count > 1;
 }
 
-// Two numbers that fit an `Int`, of which the first is the lesser just if the condition holds.
-static const char *compared(Emitter *emitter, const IrValue *condition) {
+// The start of the call that chooses.
+static const char *selector(Emitter *emitter, const IrValue *condition) {
   const IrInstruction *less = ir_defined_by(condition, IR_LESS);
   IrType type = less ? less->operands.items[0]->type : IR_BOOL;
   if (ir_is_integer(type) && type != IR_U64 && type != IR_I128)
-    return emit_values(emitter, less->operands);
-  return arena_format(emitter->arena, "0, %s", emit_value(emitter, condition));
+    return arena_format(emitter->arena, "wy_select_less(%s", emit_values(emitter, less->operands));
+  return arena_format(emitter->arena, "wy_select(%s", emit_value(emitter, condition));
 }
 
 // An odd one out makes a pair with itself.
@@ -54,7 +54,7 @@ static const char *pair(Emitter *emitter, const Selection *selection, const IrIn
 // Every argument is read before any parameter is written.
 static void emit_arguments(Emitter *emitter, const Selection *selection, const IrValue *condition) {
   for (uint32_t i = 0; i < selection->count; i += 2) {
-    emit_line(emitter, "wy_pair pair%u = wy_select(%s, %s, %s);", i / 2, compared(emitter, condition),
+    emit_line(emitter, "wy_pair pair%u = %s, %s, %s);", i / 2, selector(emitter, condition),
               pair(emitter, selection, selection->yes, i), pair(emitter, selection, selection->no, i));
   }
   uint32_t selected = 0;

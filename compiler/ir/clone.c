@@ -104,3 +104,14 @@ IrFunction *ir_clone_header(IrProgram *program, const IrFunction *source) {
   copy->writes = source->writes;
   return copy;
 }
+
+IrFunction *ir_clone_function(IrProgram *program, const IrFunction *source) {
+  IrFunction *copy = ir_clone_header(program, source);
+  IrBuilder builder = ir_builder(program, copy);
+  VEC_EACH (i, *ir_parameters(source)) {
+    const IrValue *parameter = ir_parameters(source)->items[i];
+    ir_add_parameter(program, builder.block, parameter->type, parameter->name);
+  }
+  ir_clone_body(&builder, source, *ir_parameters(copy), NULL);
+  return copy;
+}

@@ -11,6 +11,9 @@ void ir_clone_body(IrBuilder *builder, const IrFunction *source, IrValues argume
 // A function with the name, results and attributes of `source`, but no parameters and no body yet.
 IrFunction *ir_clone_header(IrProgram *program, const IrFunction *source);
 
+// A whole copy, which is still to be refreshed.
+IrFunction *ir_clone_function(IrProgram *program, const IrFunction *source);
+
 // Appends a copy with new results and these operands.
 IrInstruction *ir_clone_instruction(IrBuilder *builder, const IrInstruction *source,
                                     IrValues operands);

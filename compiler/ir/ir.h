@@ -183,7 +183,7 @@ typedef enum {
   IR_NEW,          // leaves; takes over the cell `spare`, unless that is null
   IR_TAG,          // a cell's variant, or with no `variants` its kind
   IR_MATCHED,      // from here on the cell is known to have `layout`
-  IR_PREFETCH,     // the memory some way past a cell
+  IR_PREFETCH,     // the memory some way past a cell, or with no operand the callers' frames
   IR_LOAD,         // slot: a borrow
   IR_TAKE,         // slot: moves the leaf out, until a store fills the slot again
   IR_STORE,        // slot, value
@@ -297,6 +297,7 @@ struct IrFunction {
   bool was_tail_recursive;
   bool is_merged; // it holds the bodies of several that tail-call each other
   bool is_lazy;   // of a constant: it may be read before the start of the program has come to it
+  IrFunction *deep_copy; // see passes/shallow.h
   VEC(IrDispatchCase) cases;
   uint64_t writes; // the class fields that it may write
 };

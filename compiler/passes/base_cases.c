@@ -49,12 +49,8 @@ static bool *find_quick_blocks(Arena *arena, const IrFunction *function) {
 static IrFunction *make_shortcut(Arena *arena, IrProgram *program, IrFunction *function) {
   const bool *is_quick = find_quick_blocks(arena, function);
   if (!is_quick[0]) return NULL;
-  IrFunction *shortcut = ir_clone_header(program, function);
+  IrFunction *shortcut = ir_clone_function(program, function);
   IrBuilder builder = ir_builder(program, shortcut);
-  VEC_EACH (i, *ir_parameters(function)) {
-    ir_add_parameter(program, builder.block, ir_parameters(function)->items[i]->type, NULL);
-  }
-  ir_clone_body(&builder, function, *ir_parameters(shortcut), NULL);
   IrBlock *give_up = ir_block_new(program, shortcut);
   builder.site = NULL;
   VEC_EACH (b, function->blocks) {

@@ -71,7 +71,14 @@ static bool finish(Walk *walk, const IrInstruction *exit) {
   return true;
 }
 
-Continuation *continuation_find(Arena *arena, IrInstruction *call) {
+bool continuation_builds(const Continuation *continuation) {
+  VEC_EACH (i, continuation->steps) {
+    if (continuation->steps.items[i]->op == IR_NEW) return true;
+  }
+  return false;
+}
+
+static Continuation *follow_to_return(Arena *arena, IrInstruction *call) {
   Continuation *found = ARENA_NEW(arena, Continuation);
   found->call = call;
   Walk walk = {arena, found, ARENA_ARRAY(arena, bool, call->results.count), {0}};
@@ -94,6 +101,13 @@ Continuation *continuation_find(Arena *arena, IrInstruction *call) {
     }
   }
   return NULL;
+}
+
+Continuation *continuation_find(Arena *arena, IrInstruction *call) {
+  Continuation *found = follow_to_return(arena, call);
+  const IrFunction *function = call->block->function;
+  bool keeps_frame = function->deep_copy && call->callees.items[0] == function;
+  return found && keeps_frame && continuation_builds(found) ? NULL : found;
 }
 
 static void open_holes(const Continuation *continuation, IrBuilder *builder, IrInstruction *made,

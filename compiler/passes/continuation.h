@@ -11,8 +11,12 @@ typedef struct {
   Table arguments; // what each block parameter on the way stands for
 } Continuation;
 
-// Null unless the call is a tail call, or one modulo constructors.
+// Null unless the call is a tail call, or one modulo constructors. A function with a deep copy
+// leaves the second sort of its own recursion to that.
 Continuation *continuation_find(Arena *arena, IrInstruction *call);
+
+// Whether it makes a cell or an object.
+bool continuation_builds(const Continuation *continuation);
 
 // Builds the steps, with a hole for each result of the call that they store. Sets `holes[i]` to
 // the address for result i, if it is one of those. Returns the values to return, in which the

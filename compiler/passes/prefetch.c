@@ -1,7 +1,11 @@
 #include "passes/prefetch.h"
 #include "ir/build.h"
+#include "ir/graph.h"
 
-enum { MAX_BLOCKS = 500 };
+enum {
+  MAX_BLOCKS = 500,
+  SMALL_FRAME_INSTRUCTIONS = 60, // a function up to this size has several frames to a cache line
+};
 
 // The load that gave this operand, if the instruction recurses on it; else null.
 static const IrInstruction *child_in(const IrInstruction *instruction, uint32_t operand) {
@@ -50,17 +54,30 @@ static Table find_walks(Arena *arena, const IrFunction *function) {
   return walks;
 }
 
+// Then the depth of its recursion depends on the data.
+static bool calls_itself_on_child(const IrFunction *function) {
+  IR_EACH_INSTRUCTION (call, function) {
+    for (uint32_t i = 0; call->op == IR_CALL && i < call->operands.count; i++) {
+      if (child_in(call, i)) return true;
+    }
+  }
+  return false;
+}
+
 void prefetch_insert(IrProgram *program, IrFunction *function) {
   if (function->blocks.count > MAX_BLOCKS) return;
   Arena *scratch = arena_new();
   Table walks = find_walks(scratch, function);
   IrBuilder builder = ir_builder(program, function);
-  for (uint32_t b = 0; walks.count && b < function->blocks.count; b++) {
+  bool fetches_stack = !function->deep_copy && calls_itself_on_child(function) &&
+                     ir_instruction_count(function) > SMALL_FRAME_INSTRUCTIONS;
+  for (uint32_t b = 0; (walks.count || fetches_stack) && b < function->blocks.count; b++) {
     IrInstructions instructions = ir_rebuild(&builder, function->blocks.items[b]);
     VEC_EACH (i, instructions) {
       IrInstruction *instruction = instructions.items[i];
       if (table_get_pointer(&walks, instruction))
         ir_build(&builder, IR_PREFETCH, instruction->operands);
+      if (fetches_stack && instruction->op == IR_RETURN) ir_build(&builder, IR_PREFETCH, IR_NO_VALUES);
       ir_append(&builder, instruction);
     }
   }

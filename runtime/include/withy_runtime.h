@@ -21,6 +21,7 @@ enum {
   WY_PACKED_SHIFT = 12,
   WY_COUNT_SATURATED = 255, // a buffer's count of other owners sticks here
   WY_MAX_ACTOR_SIZE = WGC_BLOCK_SIZE - 120,
+  WY_SHALLOW_BYTES = 64 << 10, // of a stack, which any recursion may use
   WY_BYTES_KIND = 0, // every program's first kind: a buffer of single bytes
 };
 
@@ -160,8 +161,23 @@ typedef struct {
   uint64_t first, second;
 } wy_pair;
 
-// Chooses by `left < right` with no branch. gcc does that for one value, but not for several.
-WY_INLINE wy_pair wy_select(int64_t left, int64_t right, wy_pair if_less, wy_pair otherwise) {
+// Chooses with no branch. gcc does that for one value, but not for several under one condition.
+WY_INLINE wy_pair wy_select(bool condition, wy_pair if_true, wy_pair otherwise) {
+#if defined(__x86_64__) && !defined(__clang__)
+  if (!__builtin_constant_p(condition)) {
+    __asm__("test %2, %2; cmovne %3, %0; cmovne %4, %1"
+            : "+&r"(otherwise.first), "+r"(otherwise.second)
+            : "q"(condition), "r"(if_true.first), "r"(if_true.second)
+            : "cc");
+    return otherwise;
+  }
+#endif
+  return (wy_pair){condition ? if_true.first : otherwise.first,
+                   condition ? if_true.second : otherwise.second};
+}
+
+// The same by `left < right`, which saves making a Bool of it.
+WY_INLINE wy_pair wy_select_less(int64_t left, int64_t right, wy_pair if_less, wy_pair otherwise) {
 #if defined(__x86_64__) && !defined(__clang__)
   if (!__builtin_constant_p(left < right)) {
     __asm__("cmp %3, %2; cmovl %4, %0; cmovl %5, %1"
@@ -171,8 +187,7 @@ WY_INLINE wy_pair wy_select(int64_t left, int64_t right, wy_pair if_less, wy_pai
     return otherwise;
   }
 #endif
-  return (wy_pair){left < right ? if_less.first : otherwise.first,
-                   left < right ? if_less.second : otherwise.second};
+  return wy_select(left < right, if_less, otherwise);
 }
 
 #if defined(__SANITIZE_THREAD__)
@@ -201,6 +216,7 @@ typedef struct {
   bool has_company;          // another thread may be running a branch in this heap
   bool is_in_c;              // in an extern call, and not in a callback from it
   int c_errno;               // as the running actor's last extern call left it
+  uintptr_t shallow_end;     // WY_SHALLOW_BYTES below the top of its stack
 } wy_thread;
 
 // A library may be loaded at any time, so only a program knows where this lies.
@@ -296,6 +312,15 @@ WY_INLINE uint32_t wy_kind_of(wy_ref object) { return wgc_kind_of(object); }
 // Far enough to hide the memory's latency from a walk that spends a few nanoseconds on a cell.
 WY_INLINE void wy_prefetch_past(wy_ref cell) {
   __builtin_prefetch((void *)((uintptr_t)cell + 1536));
+}
+
+WY_INLINE void wy_prefetch_callers(void) {
+  __builtin_prefetch((void *)((uintptr_t)__builtin_dwarf_cfa() + 2048));
+}
+
+// False on a stack that is not the runtime's own.
+WY_INLINE bool wy_stack_is_shallow(void) {
+  return (uintptr_t)__builtin_dwarf_cfa() - wy_self.shallow_end < WY_SHALLOW_BYTES;
 }
 
 // For a claimed cell. The two kinds have the same size.
