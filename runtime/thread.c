@@ -128,7 +128,8 @@ static char *reserve_stack(size_t size) {
   if (mapping == MAP_FAILED) return NULL;
   if (mprotect(mapping + WY_PAGE, SIGNAL_STACK, PROT_READ | PROT_WRITE) == 0 &&
       mprotect(mapping + BELOW_STACK, size, PROT_READ | PROT_WRITE) == 0) {
-    if (size > SMALL_PAGED_STACK) madvise(mapping + BELOW_STACK, size - SMALL_PAGED_STACK, MADV_HUGEPAGE);
+    if (size > SMALL_PAGED_STACK)
+      madvise(mapping + BELOW_STACK, size - SMALL_PAGED_STACK, MADV_HUGEPAGE);
     return mapping;
   }
   munmap(mapping, BELOW_STACK + size);

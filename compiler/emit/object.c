@@ -18,8 +18,9 @@ static const char *slot(Emitter *emitter, const IrInstruction *access, uint32_t 
   const IrLayout *layout = access->layout;
   const char *base = emit_operand(emitter, access, 0);
   if (layout->form != LAYOUT_BUFFER) return field(emitter, base, layout, leaf);
-  const char *element = arena_format(emitter->arena, "WY_ELEMENTS(%s, %s) + %s", base,
-                                     emit_operand(emitter, access, 1), element_start(emitter, access));
+  const char *element =
+      arena_format(emitter->arena, "WY_ELEMENTS(%s, %s) + %s", base,
+                   emit_operand(emitter, access, 1), element_start(emitter, access));
   return field(emitter, element, layout, leaf);
 }
 

@@ -55,7 +55,8 @@ static const char *pair(Emitter *emitter, const Selection *selection, const IrIn
 static void emit_arguments(Emitter *emitter, const Selection *selection, const IrValue *condition) {
   for (uint32_t i = 0; i < selection->count; i += 2) {
     emit_line(emitter, "wy_pair pair%u = %s, %s, %s);", i / 2, selector(emitter, condition),
-              pair(emitter, selection, selection->yes, i), pair(emitter, selection, selection->no, i));
+              pair(emitter, selection, selection->yes, i),
+              pair(emitter, selection, selection->no, i));
   }
   uint32_t selected = 0;
   VEC_EACH (i, selection->yes->operands) {

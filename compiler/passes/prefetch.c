@@ -70,14 +70,15 @@ void prefetch_insert(IrProgram *program, IrFunction *function) {
   Table walks = find_walks(scratch, function);
   IrBuilder builder = ir_builder(program, function);
   bool fetches_stack = !function->deep_copy && calls_itself_on_child(function) &&
-                     ir_instruction_count(function) > SMALL_FRAME_INSTRUCTIONS;
+                       ir_instruction_count(function) > SMALL_FRAME_INSTRUCTIONS;
   for (uint32_t b = 0; (walks.count || fetches_stack) && b < function->blocks.count; b++) {
     IrInstructions instructions = ir_rebuild(&builder, function->blocks.items[b]);
     VEC_EACH (i, instructions) {
       IrInstruction *instruction = instructions.items[i];
       if (table_get_pointer(&walks, instruction))
         ir_build(&builder, IR_PREFETCH, instruction->operands);
-      if (fetches_stack && instruction->op == IR_RETURN) ir_build(&builder, IR_PREFETCH, IR_NO_VALUES);
+      if (fetches_stack && instruction->op == IR_RETURN)
+        ir_build(&builder, IR_PREFETCH, IR_NO_VALUES);
       ir_append(&builder, instruction);
     }
   }

@@ -74,6 +74,7 @@ void shallow_hand_over(IrProgram *program, IrFunction *function) {
   builder.block->instructions = start;
   builder.block = deep;
   builder.site = NULL;
-  ir_build(&builder, IR_RETURN, ir_build_call(&builder, function->deep_copy, *ir_parameters(function)));
+  ir_build(&builder, IR_RETURN,
+           ir_build_call(&builder, function->deep_copy, *ir_parameters(function)));
   ir_refresh(program, function);
 }

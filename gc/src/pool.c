@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define SMALLEST_RESERVATION (8 * GC_MEGABYTE)
+#define DISCARDED_PIECE (16 * GC_MEGABYTE)
 #define SPARE_HEADROOM (24 * GC_MEGABYTE) // a nursery of any size that a small heap may want
 
 // ---- The reservation ----
@@ -134,19 +135,24 @@ void gc_pool_set_owner(Pool *pool, uint32_t index, uintptr_t owner) {
 
 // ---- Giving blocks back ----
 
+static void make_available(Pool *pool, uint32_t index, size_t length) {
+  for (size_t freed = index; freed < index + length; freed++) clear_bit(pool->used, freed);
+  for (uint32_t i = 0; i < HINTED_RUN_LENGTHS; i++) {
+    pool->search_from[i] = gc_min(pool->search_from[i], index - gc_min(index, i));
+  }
+}
+
 void gc_pool_free(Pool *pool, uint32_t index) {
   size_t length = gc_block_count(&pool->tables.blocks[index]);
   gc_pool_set_owner(pool, index, 0);
   memset(&pool->tables.blocks[index], 0, length * sizeof(Block));
   pthread_mutex_lock(&pool->lock);
-  for (size_t freed = index; freed < index + length; freed++) clear_bit(pool->used, freed);
+  make_available(pool, index, length);
   __atomic_store_n(&pool->used_blocks, pool->used_blocks - length, __ATOMIC_RELAXED);
-  for (uint32_t i = 0; i < HINTED_RUN_LENGTHS; i++) {
-    pool->search_from[i] = gc_min(pool->search_from[i], index - gc_min(index, i));
-  }
   pthread_mutex_unlock(&pool->lock);
 }
 
+// The system takes long over this, so the lock is let go meanwhile, and the blocks pass for used.
 static void discard_blocks(Pool *pool, size_t start, size_t end) {
   size_t resident_before = pool->resident_blocks;
   for (size_t index = start; index < end; index++) {
@@ -156,15 +162,21 @@ static void discard_blocks(Pool *pool, size_t start, size_t end) {
   if (pool->resident_blocks == resident_before) return;
   const Space *tables = &pool->tables;
   size_t bytes = (end - start) * BLOCK_SIZE;
+  for (size_t index = start; index < end; index++) set_bit(pool->used, index);
+  pthread_mutex_unlock(&pool->lock);
   gc_memory_discard(gc_block_start(tables, start), bytes);
   gc_memory_discard(&tables->marks[start * MARK_WORDS_PER_BLOCK], mark_bytes(bytes));
   gc_memory_discard(&tables->lines[start * LINES_PER_BLOCK], bytes / LINE_SIZE);
+  pthread_mutex_lock(&pool->lock);
+  make_available(pool, start, end - start);
 }
 
 static void discard_all_but(Pool *pool, size_t to_keep) {
   size_t start = find_bit(pool->used, 0, pool->high_water, false);
   while (start < pool->high_water) {
-    size_t end = find_bit(pool->used, start, pool->high_water, true);
+    size_t piece_end =
+        gc_min(gc_round_up(start + 1, DISCARDED_PIECE / BLOCK_SIZE), pool->high_water);
+    size_t end = find_bit(pool->used, start, piece_end, true);
     size_t kept = gc_min(to_keep, end - start);
     to_keep -= kept;
     discard_blocks(pool, start + kept, end);

@@ -22,7 +22,7 @@ enum {
   WY_COUNT_SATURATED = 255, // a buffer's count of other owners sticks here
   WY_MAX_ACTOR_SIZE = WGC_BLOCK_SIZE - 120,
   WY_SHALLOW_BYTES = 64 << 10, // of a stack, which any recursion may use
-  WY_BYTES_KIND = 0, // every program's first kind: a buffer of single bytes
+  WY_BYTES_KIND = 0,           // every program's first kind: a buffer of single bytes
 };
 
 #define WY_PACKED_MARK ((uint64_t)1 << 63)
