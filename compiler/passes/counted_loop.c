@@ -1,7 +1,7 @@
 #include "passes/counted_loop.h"
 #include "ir/graph.h"
 
-enum { MAX_BLOCKS = 32, MAX_INSTRUCTIONS = 160, MAX_STEP = 1 << 16 };
+enum { MAX_BLOCKS = 32, MAX_INSTRUCTIONS = 160, MAX_STEP = 1 << 16, BLOCKS_AFTER_RESERVE = 4 };
 
 typedef struct {
   Arena *arena;
@@ -40,8 +40,26 @@ static bool is_arithmetic_native(const IrInstruction *native) {
   return !ir_is_runtime_native(native);
 }
 
-static bool is_allowed(const IrInstruction *instruction) {
+// Without room made just before the loop, the room that there is would seldom last.
+static bool has_room_made(const CountedLoop *loop, const IrInstruction *push) {
+  const IrBlock *header = loop->blocks.items[0];
+  for (uint32_t back = 1; back <= BLOCKS_AFTER_RESERVE && back <= header->id; back++) {
+    IrInstructions before = header->function->blocks.items[header->id - back]->instructions;
+    VEC_EACH (i, before) {
+      const IrInstruction *other = before.items[i];
+      if (other->op == IR_RESERVE && other->layout == push->layout &&
+          !ir_is_integer_constant(other->operands.items[3], 1))
+        return true;
+    }
+  }
+  return false;
+}
+
+static bool is_allowed(const CountedLoop *loop, const IrInstruction *instruction) {
   IrOp op = instruction->op;
+  if (op == IR_RESERVE)
+    return ir_is_integer_constant(instruction->operands.items[3], 1) &&
+           has_room_made(loop, instruction);
   if (op == IR_NATIVE) return is_arithmetic_native(instruction);
   if (op == IR_CONSTANT) return !ir_is_safepoint(instruction);
   return op < IR_OPAQUE || (op >= IR_TAG && op <= IR_CHECK_UNLENT) || op == IR_UNIQUE ||
@@ -73,10 +91,11 @@ static bool read_body(Survey *survey) {
       find_origin(loop, block->parameters.items[i]);
     VEC_EACH (i, block->instructions) {
       IrInstruction *instruction = block->instructions.items[i];
-      if (!is_allowed(instruction)) return false;
+      if (!is_allowed(loop, instruction)) return false;
       if (instruction->op == IR_STORE && writes_memory(instruction))
         VEC_PUSH(survey->arena, &survey->stores, instruction);
-      for (uint32_t r = 0; instruction->op == IR_UNIQUE && r < instruction->results.count; r++) {
+      for (uint32_t r = 0; loop_may_move_buffer(instruction) && r < instruction->results.count;
+           r++) {
         loop->values[instruction->results.items[r]->id].origin =
             loop_origin(loop, instruction->operands.items[r]);
       }
@@ -184,6 +203,11 @@ static bool follow(Survey *survey, const IrInstruction *instruction) {
   const CountedLoop *loop = survey->loop;
   IrOp op = instruction->op;
   if (op == IR_CHECK || op == IR_CHECK_INDEX) return is_settled_check(loop, instruction);
+  if (op == IR_RESERVE) {
+    return trend_of(loop, instruction, 0) == TREND_FIXED &&
+           trend_of(loop, instruction, 1) == TREND_FIXED &&
+           trend_of(loop, instruction, 2) != TREND_VARYING;
+  }
   LoopValue facts = {0};
   if (is_fixed(survey, instruction)) {
     facts = (LoopValue){.trend = TREND_FIXED, .has_step = true};
@@ -223,12 +247,14 @@ static void enter_block(const CountedLoop *loop, const IrBlock *block) {
   }
 }
 
-static void note_bound(CountedLoop *loop, const IrInstruction *test, bool stays_if_true) {
+static void note_bound(CountedLoop *loop, const IrInstruction *exit, bool stays_if_true) {
+  const IrInstruction *test = loop_origin(loop, exit->operands.items[0])->definer;
   IrValue *low = test->operands.items[!stays_if_true];
   IrValue *high = test->operands.items[stays_if_true];
   LoopValue lower = loop_value(loop, low);
   LoopValue upper = loop_value(loop, high);
-  if (loop->pace || !lower.has_step || !upper.has_step || lower.step <= upper.step) return;
+  if (loop->bound || !lower.has_step || !upper.has_step || lower.step <= upper.step) return;
+  loop->bound = exit;
   loop->low = low;
   loop->high = high;
   loop->is_inclusive = (test->op == IR_LESS_EQUAL) == stays_if_true;
@@ -246,16 +272,16 @@ static bool is_settled_exit(CountedLoop *loop, const IrInstruction *exit) {
   if (exit->op != IR_BRANCH || !loop->block_facts[exit->block->id].is_certain) return false;
   Trend trend = trend_of(loop, exit, 0);
   bool stays_if_true = loop_holds(loop, exit->targets.items[0]);
-  if (trend == TREND_ONE_FLIP)
-    note_bound(loop, loop_origin(loop, exit->operands.items[0])->definer, stays_if_true);
+  if (trend == TREND_ONE_FLIP) note_bound(loop, exit, stays_if_true);
   return trend == TREND_ONE_RUN ? stays_if_true : trend != TREND_VARYING;
 }
 
-// The C compiler sees for itself that the index is below the loop's own bound.
+// The C compiler vectorises a loop with one exit, and sees that an index is below its bound.
 static bool is_saving(const CountedLoop *loop, const IrInstruction *instruction) {
   IrOp op = instruction->op;
   if (op == IR_UNIQUE) return !instruction->is_proved;
-  if (op != IR_CHECK_INDEX) return op == IR_UNIQUE_SLOT;
+  if (op == IR_BRANCH) return instruction != loop->bound;
+  if (op != IR_CHECK_INDEX) return op == IR_UNIQUE_SLOT || op == IR_RESERVE;
   IrValue *index = instruction->operands.items[0];
   if (!ir_is_variable(index) && !ir_is_variable(instruction->operands.items[1])) return false;
   return loop->is_inclusive || index != loop->low || instruction->operands.items[1] != loop->high;
@@ -292,7 +318,7 @@ static bool survey_loop(Survey *survey, IrBlock *header, IrBlock *latch) {
   VEC_EACH (b, loop->blocks) {
     if (!follow_block(survey, loop->blocks.items[b])) return false;
   }
-  return loop->pace > 0;
+  return loop->bound;
 }
 
 // An inner loop's header comes after the outer one's, so it takes its blocks first.

@@ -38,7 +38,9 @@ struct CountedLoop {
   // whole round has run. A check or an exit among them is settled by those two.
   Table foreseen;
   uint32_t savings; // of those that the C compiler would leave in the loop
-  // The loop goes on while `low` is below `high`, or not above it. They come nearer by `pace`.
+  // At this exit the loop goes on while `low` is below `high`, or not above it. They come nearer by
+  // `pace`.
+  const IrInstruction *bound;
   IrValue *low, *high;
   bool is_inclusive;
   int64_t pace;
@@ -66,6 +68,11 @@ static inline LoopValue loop_value(const CountedLoop *loop, IrValue *value) {
   value = loop_origin(loop, value);
   return loop_defines(loop, value) ? loop->values[value->id]
                                    : (LoopValue){.trend = TREND_FIXED, .has_step = true};
+}
+
+// If it need not, its results are its first operands.
+static inline bool loop_may_move_buffer(const IrInstruction *instruction) {
+  return instruction->op == IR_UNIQUE || instruction->op == IR_RESERVE;
 }
 
 static inline bool loop_foresees(const CountedLoop *loop, const IrInstruction *instruction) {

@@ -84,10 +84,21 @@ static IrValue *exactly(Copier *copier, IrOp op, IrValue *left, IrValue *right) 
   return ir_build_binary(&copier->builder, op, left, right);
 }
 
-static void require_unshared(Copier *copier, IrValue *buffer) {
-  IrValue *test = ir_build_value(&copier->builder, IR_RUNTIME, IR_BOOL, IR_VALUES(buffer));
-  test->definer->text = "wy_is_unique";
+static void require_of_runtime(Copier *copier, const char *function, IrValues arguments) {
+  IrValue *test = ir_build_value(&copier->builder, IR_RUNTIME, IR_BOOL, arguments);
+  test->definer->text = function;
   require(copier, test, true);
+}
+
+static void require_unshared(Copier *copier, IrValue *buffer) {
+  require_of_runtime(copier, "wy_is_unique", IR_VALUES(buffer));
+}
+
+static void require_room(Copier *copier, const IrLayout *elements, IrValue **operands) {
+  IrValue *length = exactly(copier, IR_ADD, operands[2], operands[3]);
+  IrValue *bytes = exactly(copier, IR_MULTIPLY, length, number(copier, ir_layout_size(elements)));
+  IrValue *end = exactly(copier, IR_ADD, operands[1], bytes);
+  require_of_runtime(copier, "wy_reaches", IR_VALUES(operands[0], end));
 }
 
 static void foresee_unique_slot(Copier *copier, const IrInstruction *unique) {
@@ -115,8 +126,9 @@ static void foresee(Copier *copier, Round round, const IrInstruction *original) 
     require(copier, operands[0], op == IR_CHECK || loop_holds(loop, original->targets.items[0]));
   } else if (op == IR_CHECK_INDEX) {
     require_in_bounds(copier, operands[0], operands[1]);
-  } else if (op == IR_UNIQUE) {
+  } else if (loop_may_move_buffer(original)) {
     if (!original->is_proved) require_unshared(copier, operands[0]);
+    if (op == IR_RESERVE) require_room(copier, original->layout, operands);
   } else if (op == IR_UNIQUE_SLOT) {
     foresee_unique_slot(copier, original);
   } else if (result &&
@@ -205,7 +217,7 @@ static void copy_terminator(Copier *copier, const IrInstruction *original, IrVal
 
 static void copy_instruction(Copier *copier, const IrInstruction *original) {
   const CountedLoop *loop = copier->loop;
-  if (original->op == IR_UNIQUE) return;
+  if (loop_may_move_buffer(original)) return;
   if (original->op == IR_STORE && VEC_LAST(original->operands) == original->taken) return;
   if (!loop_foresees(loop, original)) {
     copy_for(copier, EACH, original);
