@@ -15,6 +15,7 @@
 #include "passes/inline.h"
 #include "passes/inplace.h"
 #include "passes/keep_alive.h"
+#include "passes/late_loads.h"
 #include "passes/ownership.h"
 #include "passes/prefetch.h"
 #include "passes/reuse.h"
@@ -79,6 +80,7 @@ static const Pass PLAIN_FROM_OWNERSHIP[] = {
 
 static const Pass AFTER_OWNERSHIP[] = {
     {"fast loops", NULL, fast_loops_add},
+    {"late loads", NULL, late_loads_sink},
     {0},
 };
 

@@ -160,6 +160,8 @@ wy_view wy_buffer_grow(uint32_t kind, wy_ref buffer, int64_t offset, int64_t len
     return (wy_view){buffer, offset};
   }
   int64_t capacity = grown_capacity(layout, length, extra);
+  if (length == 0 && is_static(buffer))
+    return (wy_view){allocate(kind, capacity, 0, false), WY_BUFFER_DATA};
   if (!wy_is_unique(buffer)) return copy_on_write(kind, buffer, offset, length, capacity);
   if (offset == WY_BUFFER_DATA && extend_in_place(layout, buffer, capacity)) {
     return (wy_view){buffer, offset};

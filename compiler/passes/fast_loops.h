@@ -7,7 +7,7 @@
 #define WITHY_PASSES_FAST_LOOPS_H
 #include "ir/ir.h"
 
-// Runs last but for `keep_alive`. It leaves no owners to check.
+// Runs once owners have been checked, since the copy has none.
 void fast_loops_add(IrProgram *program, IrFunction *function);
 
 #endif
