@@ -91,22 +91,37 @@ static void unlock(FILE *stream) {
   funlockfile(stream);
 }
 
+// Of a flush that the program did not ask for. The lock of standard output guards it.
+static int unreported_error;
+
+// Moves that error to `errno`.
+static bool failed_earlier(const FILE *stream) {
+  if (stream != stdout || unreported_error == 0) return false;
+  errno = unreported_error;
+  unreported_error = 0;
+  return true;
+}
+
 static bool flush(FILE *stream) {
   lock(stream);
-  bool is_written = fflush_unlocked(stream) == 0;
+  bool is_written = !failed_earlier(stream) && fflush_unlocked(stream) == 0;
   unlock(stream);
   return is_written;
 }
 
 void wy_output_flush(void) { insist(flush(stdout), "output"); }
 
+// Whether this comes depends on timing, so an error waits for the program's next write or flush.
 void wy_output_flush_unless_busy(void) {
-  if (!wy_blocking_is_under_way()) {
-    wy_output_flush();
-  } else if (ftrylockfile(stdout) == 0) {
+  if (wy_blocking_is_under_way()) {
+    if (ftrylockfile(stdout) != 0) return;
     funlockfile(stdout);
-    wy_output_flush();
   }
+  lock(stdout);
+  int error = fflush_unlocked(stdout) == 0 ? 0 : errno;
+  if (error) unreported_error = error;
+  unlock(stdout);
+  if (error == EPIPE) end_quietly();
 }
 
 // A line-buffered stream may count bytes as written though it failed to flush them.
@@ -115,7 +130,7 @@ static bool write_bytes(FILE *stream, const uint8_t *bytes, int64_t length, bool
   clearerr_unlocked(stream);
   fwrite_unlocked(bytes, 1, (size_t)length, stream);
   if (ends_line) putc_unlocked('\n', stream);
-  bool is_written = !ferror_unlocked(stream);
+  bool is_written = !failed_earlier(stream) && !ferror_unlocked(stream);
   unlock(stream);
   return is_written;
 }

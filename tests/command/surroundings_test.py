@@ -65,6 +65,10 @@ class StandardStreamsTest(SurroundingsTest):
         ran = self.script("echo a | $P cat > /dev/full")
         self.assert_one_error(ran, "cat: cannot write to standard output: No space left")
 
+    def test_it_gets_the_error_of_a_flush_that_came_while_it_waited(self) -> None:
+        ran = self.script("(echo a; sleep 0.5) | $P cat > /dev/full")
+        self.assert_one_error(ran, "cat: cannot write to standard output: No space left")
+
     def test_input_that_cannot_be_read_is_an_error(self) -> None:
         self.assert_one_error(self.script("$P lengths < ."), "standard input: Is a directory")
         self.assert_one_error(self.script("$P lengths <&-"), "standard input: Bad file")
