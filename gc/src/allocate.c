@@ -97,12 +97,28 @@ void gc_allocator_retire(Thread *thread) {
 
 // ---- The heap's blocks, under its lock ----
 
-static uint32_t take_block(wgc_heap *heap, size_t bytes) {
+// The colours are dealt out in the order in which the threads attached.
+static Colours colours_of(const Thread *thread) {
+  size_t hands = gc_min(thread->heap->thread_count, COLOUR_COUNT);
+  size_t elders = 0;
+  for (const Thread *other = thread->next; other; other = other->next) elders++;
+  Colours colours = 0;
+  for (size_t colour = elders % hands; colour < COLOUR_COUNT; colour += hands)
+    colours |= 1U << colour;
+  return colours;
+}
+
+static uint32_t take_coloured(wgc_heap *heap, size_t bytes, Colours colours) {
   Space *space = &heap->space;
-  uint32_t index = NO_BLOCK;
-  if (bytes <= HOLE_FRIENDLY_SIZE) index = gc_space_take_recycled(space, &space->roomy);
-  if (index == NO_BLOCK) index = gc_space_take_free(space, heap->config.max_bytes);
-  if (index == NO_BLOCK) index = gc_space_take_recycled(space, &space->roomy);
+  uint32_t index = bytes <= HOLE_FRIENDLY_SIZE ? gc_space_take_roomy(space, colours) : NO_BLOCK;
+  return index != NO_BLOCK ? index : gc_space_take_free(space, heap->config.max_bytes, colours);
+}
+
+static uint32_t take_block(wgc_heap *heap, size_t bytes, Colours own) {
+  Space *space = &heap->space;
+  uint32_t index = own == ALL_COLOURS ? NO_BLOCK : take_coloured(heap, bytes, own);
+  if (index == NO_BLOCK) index = take_coloured(heap, bytes, ALL_COLOURS);
+  if (index == NO_BLOCK) index = gc_space_take_roomy(space, ALL_COLOURS);
   if (index == NO_BLOCK) index = gc_space_take_recycled(space, &space->cramped);
   return index;
 }
@@ -113,8 +129,9 @@ static bool refill_reserve(Thread *thread, size_t bytes) {
   size_t wanted = heap->config.stress_bytes ? 1 : gc_min(gc_max(share, 1), RESERVE_CAPACITY);
   if (thread->refills < RESERVE_CAPACITY) wanted = gc_min(wanted, ++thread->refills);
   thread->reserve_next = thread->reserve_count = 0;
+  Colours own = colours_of(thread);
   while (thread->reserve_count < wanted) {
-    uint32_t index = take_block(heap, bytes);
+    uint32_t index = take_block(heap, bytes, own);
     if (index == NO_BLOCK) break;
     thread->reserve[thread->reserve_count++] = index;
     heap->policy.young_bytes += heap->space.blocks[index].free_lines * LINE_SIZE;

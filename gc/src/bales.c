@@ -25,8 +25,8 @@ void *wgc_bale_alloc_slow(const wgc_heap *heap, wgc_bale *bale, uint64_t header,
   size_t limit = heap->config.max_bytes;
   bool is_large = bytes > WGC_MAX_SMALL_SIZE;
   size_t footprint = gc_footprint(&heap->config.kinds[header >> 32], bytes);
-  uint32_t index =
-      is_large ? gc_pool_take_run(pool, footprint, limit) : gc_pool_take_small(pool, limit);
+  uint32_t index = is_large ? gc_pool_take_run(pool, footprint, limit)
+                            : gc_pool_take_small(pool, limit, ALL_COLOURS);
   if (index == NO_BLOCK) return NULL;
   add_to_bale(heap, bale, index);
   char *object = gc_block_start(&heap->space, index);
@@ -40,7 +40,7 @@ void *wgc_bale_alloc_slow(const wgc_heap *heap, wgc_bale *bale, uint64_t header,
 }
 
 void *wgc_bale_add_block(const wgc_heap *heap, wgc_bale *bale) {
-  uint32_t index = gc_pool_take_small(heap->space.pool, heap->config.max_bytes);
+  uint32_t index = gc_pool_take_small(heap->space.pool, heap->config.max_bytes, ALL_COLOURS);
   if (index == NO_BLOCK) return NULL;
   char *start = memset(gc_block_start(&heap->space, index), 0, BLOCK_SIZE);
   add_to_bale(heap, bale, index);

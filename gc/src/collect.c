@@ -82,7 +82,7 @@ static size_t grades_to_evacuate(const wgc_heap *heap, wgc_collection collection
 static void forget_old_objects(wgc_heap *heap) {
   Space *space = &heap->space;
   for (size_t i = 0; i < space->owned.count; i++) gc_space_unmark(space, gc_owned_block(space, i));
-  space->roomy = space->cramped = NO_BLOCK;
+  gc_space_forget_holes(space);
   gc_vector_clear(&heap->remembered.objects);
   gc_vector_clear(&heap->remembered.cards);
 }

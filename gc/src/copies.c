@@ -21,9 +21,9 @@ static uint32_t take_block(wgc_heap *heap, bool may_have_objects) {
   pthread_mutex_lock(&heap->crew.lock);
   if (may_have_objects) {
     index = gc_space_take_recycled(space, &space->cramped);
-    if (index == NO_BLOCK) index = gc_space_take_recycled(space, &space->roomy);
+    if (index == NO_BLOCK) index = gc_space_take_roomy(space, ALL_COLOURS);
   }
-  if (index == NO_BLOCK) index = gc_space_take_free(space, gc_evacuation_limit(heap));
+  if (index == NO_BLOCK) index = gc_space_take_free(space, gc_evacuation_limit(heap), ALL_COLOURS);
   pthread_mutex_unlock(&heap->crew.lock);
   return index;
 }

@@ -8,6 +8,9 @@
 #define DISCARDED_PIECE (16 * GC_MEGABYTE)
 #define SPARE_HEADROOM (24 * GC_MEGABYTE) // a nursery of any size that a small heap may want
 
+enum { STRIPES_TO_SEARCH = 256 };
+_Static_assert(STRIPE_BLOCKS == 64, "a stripe is one word of each bitmap");
+
 // ---- The reservation ----
 
 static size_t block_count(const Pool *pool) { return pool->tables.size / BLOCK_SIZE; }
@@ -30,8 +33,8 @@ static void unreserve(Pool *pool) {
 
 static bool reserve(Pool *pool, size_t bytes) {
   Space *tables = &pool->tables;
-  *tables = (Space){
-      .pool = pool, .size = bytes, .roomy = NO_BLOCK, .cramped = NO_BLOCK, .taken = NO_BLOCK};
+  *tables = (Space){.pool = pool, .size = bytes, .taken = NO_BLOCK};
+  gc_space_forget_holes(tables);
   tables->base = gc_memory_reserve(bytes);
   tables->marks = gc_memory_reserve(mark_bytes(bytes));
   tables->lines = gc_memory_reserve(bytes / LINE_SIZE);
@@ -98,17 +101,31 @@ static void mark_used(Pool *pool, uint32_t start, size_t length) {
   __atomic_store_n(&pool->high_water, gc_max(pool->high_water, start + length), __ATOMIC_RELAXED);
 }
 
-static uint32_t claim_run(Pool *pool, size_t length, size_t limit) {
+// Only among the pages that the pool has already, so that colours cost no memory.
+static uint32_t find_coloured(const Pool *pool, Colours colours) {
+  size_t first = pool->search_from[0] / STRIPE_BLOCKS;
+  size_t end = gc_min(first + STRIPES_TO_SEARCH, pool->high_water / STRIPE_BLOCKS);
+  for (size_t stripe = first; stripe < end; stripe++) {
+    uint64_t free_blocks = pool->resident[stripe] & ~pool->used[stripe];
+    if (free_blocks && colours >> gc_colour_of(stripe * STRIPE_BLOCKS) & 1)
+      return stripe * STRIPE_BLOCKS + (size_t)__builtin_ctzll(free_blocks);
+  }
+  return NO_BLOCK;
+}
+
+// Only a single block may be asked for by colour.
+static uint32_t claim_run(Pool *pool, size_t length, size_t limit, Colours colours) {
   pthread_mutex_lock(&pool->lock);
-  uint32_t start =
-      pool->used_blocks + length <= limit / BLOCK_SIZE ? find_run(pool, length) : NO_BLOCK;
+  uint32_t start = NO_BLOCK;
+  if (pool->used_blocks + length <= limit / BLOCK_SIZE)
+    start = colours == ALL_COLOURS ? find_run(pool, length) : find_coloured(pool, colours);
   if (start != NO_BLOCK) mark_used(pool, start, length);
   pthread_mutex_unlock(&pool->lock);
   return start;
 }
 
-uint32_t gc_pool_take_small(Pool *pool, size_t limit) {
-  uint32_t index = claim_run(pool, 1, limit);
+uint32_t gc_pool_take_small(Pool *pool, size_t limit, Colours colours) {
+  uint32_t index = claim_run(pool, 1, limit, colours);
   if (index == NO_BLOCK) return NO_BLOCK;
   pool->tables.blocks[index] = (Block){.state = BLOCK_SMALL, .free_lines = LINES_PER_BLOCK};
   return index;
@@ -116,7 +133,7 @@ uint32_t gc_pool_take_small(Pool *pool, size_t limit) {
 
 uint32_t gc_pool_take_run(Pool *pool, size_t bytes, size_t limit) {
   size_t length = gc_round_up(bytes, BLOCK_SIZE) / BLOCK_SIZE;
-  uint32_t start = claim_run(pool, length, limit);
+  uint32_t start = claim_run(pool, length, limit, ALL_COLOURS);
   if (start == NO_BLOCK) return NO_BLOCK;
   Block *blocks = pool->tables.blocks;
   blocks[start] = (Block){.state = BLOCK_LARGE, .run_length = length};

@@ -36,7 +36,7 @@ void gc_pool_remove_heap(Pool *pool);
 
 // Describes the blocks, and leaves them with no owner. Returns NO_BLOCK if there are none, or if
 // more than `limit` bytes would then be in use.
-uint32_t gc_pool_take_small(Pool *pool, size_t limit);
+uint32_t gc_pool_take_small(Pool *pool, size_t limit, Colours colours);
 uint32_t gc_pool_take_run(Pool *pool, size_t bytes, size_t limit);
 // These two apply to a small block, or to the whole run that starts at `index`.
 void gc_pool_set_owner(Pool *pool, uint32_t index, uintptr_t owner);

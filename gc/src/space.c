@@ -42,8 +42,8 @@ uint32_t gc_space_add(Space *space, uint32_t index) {
   return index;
 }
 
-uint32_t gc_space_take_free(Space *space, size_t limit) {
-  return gc_space_add(space, gc_pool_take_small(space->pool, limit));
+uint32_t gc_space_take_free(Space *space, size_t limit, Colours colours) {
+  return gc_space_add(space, gc_pool_take_small(space->pool, limit, colours));
 }
 
 uint32_t gc_space_take_run(Space *space, size_t bytes, size_t limit) {
@@ -56,6 +56,19 @@ uint32_t gc_space_take_recycled(Space *space, uint32_t *list) {
   *list = space->blocks[index].next;
   push_block(space, &space->taken, index);
   return index;
+}
+
+uint32_t gc_space_take_roomy(Space *space, Colours colours) {
+  for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) {
+    if (colours >> colour & 1 && space->roomy[colour] != NO_BLOCK)
+      return gc_space_take_recycled(space, &space->roomy[colour]);
+  }
+  return NO_BLOCK;
+}
+
+void gc_space_forget_holes(Space *space) {
+  for (unsigned colour = 0; colour < COLOUR_COUNT; colour++) space->roomy[colour] = NO_BLOCK;
+  space->cramped = NO_BLOCK;
 }
 
 bool gc_space_next_hole(const Space *space, uint32_t index, Span *span) {
@@ -118,15 +131,16 @@ void gc_space_destroy(Space *space) {
   gc_vector_free(&space->owned);
 }
 
-void gc_space_recycle(Space *space, uint32_t index) {
+bool gc_space_recycle(Space *space, uint32_t index) {
   const uint8_t *lines = &space->lines[(size_t)index * LINES_PER_BLOCK];
   uint8_t marked = 0;
   for (size_t line = 0; line < LINES_PER_BLOCK; line++) marked += lines[line];
   uint8_t free_lines = LINES_PER_BLOCK - marked;
   space->blocks[index].free_lines = free_lines;
   if (free_lines >= ROOMY_LINES) {
-    push_block(space, &space->roomy, index);
+    push_block(space, &space->roomy[gc_colour_of(index)], index);
   } else if (free_lines >= CRAMPED_LINES) {
     push_block(space, &space->cramped, index);
   }
+  return free_lines >= ROOMY_LINES;
 }

@@ -21,6 +21,13 @@ enum {
 #define NO_BLOCK UINT32_MAX
 #define NO_OFFSET SIZE_MAX
 
+// The address space is striped with a few colours. Threads that allocate in one heap each prefer
+// their own, so that a block tends to come back to the core whose cache still holds it.
+enum { STRIPE_BLOCKS = 64, COLOUR_COUNT = 8, ALL_COLOURS = (1 << COLOUR_COUNT) - 1 };
+typedef unsigned Colours; // a bit for each
+
+static inline unsigned gc_colour_of(size_t index) { return index / STRIPE_BLOCKS % COLOUR_COUNT; }
+
 typedef enum { BLOCK_FREE, BLOCK_SMALL, BLOCK_CELLS, BLOCK_LARGE, BLOCK_LARGE_TAIL } BlockState;
 
 typedef struct {
@@ -64,9 +71,10 @@ typedef struct {
 
   Vector owned; // the start of each small block and each run
   size_t used_blocks;
-  uint32_t roomy;   // list: old blocks with enough free lines to be worth a mutator's time
-  uint32_t cramped; // list: old blocks with a few, which are left for survivors
-  uint32_t taken;   // list: what was handed out since the last sweep
+  uint32_t
+      roomy[COLOUR_COUNT]; // lists: old blocks with enough free lines to be worth a mutator's time
+  uint32_t cramped;        // list: old blocks with a few, which are left for survivors
+  uint32_t taken;          // list: what was handed out since the last sweep
 } Space;
 
 // Addresses from `cursor` up to `end`.
@@ -89,9 +97,13 @@ uint32_t gc_space_add(Space *space, uint32_t index);
 
 // These put what they return on the `taken` list. They return NO_BLOCK if there is none, or if more
 // than `limit` bytes would then be in use.
-uint32_t gc_space_take_free(Space *space, size_t limit);
+uint32_t gc_space_take_free(Space *space, size_t limit, Colours colours);
 uint32_t gc_space_take_run(Space *space, size_t bytes, size_t limit);
 uint32_t gc_space_take_recycled(Space *space, uint32_t *list);
+uint32_t gc_space_take_roomy(Space *space, Colours colours);
+
+// Empties the lists of old blocks with free lines.
+void gc_space_forget_holes(Space *space);
 
 // Frees a small block with no marks, or a whole run.
 void gc_space_free(Space *space, uint32_t index);
@@ -100,8 +112,9 @@ void gc_space_give_away(Space *space, uint32_t index);
 // Clears the marks of a small block or a run.
 void gc_space_unmark(Space *space, uint32_t index);
 
-// Counts the free lines of a small block that has live objects, and lists it for reuse.
-void gc_space_recycle(Space *space, uint32_t index);
+// Counts the free lines of a small block that has live objects, and lists it for reuse. Says
+// whether it is roomy.
+bool gc_space_recycle(Space *space, uint32_t index);
 
 // Moves `span` to the block's first hole at or after `span->end`. False if there is none.
 bool gc_space_next_hole(const Space *space, uint32_t index, Span *span);

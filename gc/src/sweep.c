@@ -29,8 +29,8 @@ static void sweep_small(wgc_heap *heap, uint32_t index, Outcome *outcome) {
   }
   block->young_end = 0;
   block->evacuate = false;
-  gc_space_recycle(&heap->space, index);
-  if (heap->space.roomy == index) outcome->hole_bytes += (size_t)block->free_lines * LINE_SIZE;
+  if (gc_space_recycle(&heap->space, index))
+    outcome->hole_bytes += (size_t)block->free_lines * LINE_SIZE;
 }
 
 static void sweep_large(wgc_heap *heap, uint32_t index) {

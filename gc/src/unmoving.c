@@ -28,7 +28,7 @@ static char **free_list(Thread *thread, size_t size) {
 // Returns its list of free cells.
 static char *add_block(wgc_heap *heap, size_t size) {
   Space *space = &heap->space;
-  uint32_t index = gc_pool_take_small(space->pool, heap->config.max_bytes);
+  uint32_t index = gc_pool_take_small(space->pool, heap->config.max_bytes, ALL_COLOURS);
   if (index == NO_BLOCK) return NULL;
   Block *block = &space->blocks[index];
   *block = (Block){.state = BLOCK_CELLS, .cell_size = size, .reciprocal = UINT32_MAX / size + 1};
