@@ -2,7 +2,7 @@
 
 #define FIRST_NURSERY (1 * GC_MEGABYTE)
 #define SMALLEST_NURSERY (2 * GC_MEGABYTE) // for each thread
-#define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE)
+#define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE) // for each thread
 #define SMALLEST_ALLOWANCE (32 * GC_KILOBYTE)
 #define TINY_NURSERY (128 * GC_KILOBYTE)
 #define ALL_SHARES (32 * GC_MEGABYTE)
@@ -154,7 +154,8 @@ static void estimate_survival(Policy *policy, const Outcome *outcome) {
 
 // Every collection reads all the stacks. A nursery that outgrows them keeps the total linear.
 static void bound_nursery(Policy *policy, const Outcome *outcome) {
-  size_t most = gc_max(room_under_threshold(policy), within_share(policy, SMALL_HEAP_NURSERY_CAP));
+  size_t small_cap = within_share(policy, SMALL_HEAP_NURSERY_CAP) * outcome->thread_count;
+  size_t most = gc_max(room_under_threshold(policy), small_cap);
   // What was traced by a minor collection now would only be traced again by the major one.
   if (outcome->is_major && policy->survival_percent > MOSTLY_SURVIVING_PERCENT)
     policy->nursery_bytes = most;

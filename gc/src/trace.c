@@ -9,7 +9,6 @@ enum {
   CARD_BATCH = 32,                 // and cards
   SLICE_BYTES = 16384,             // of a large buffer, scanned before the slots are visited
   WORTH_WAKING_BYTES = 512 * 1024, // to trace; less takes about as long as a worker does to wake
-  WORTH_SHARING_BYTES = 4 << 20,   // with one other thread; less is slowed by the mail between them
   CARD_SIZE = 1 << WGC_CARD_SHIFT,
 };
 
@@ -141,10 +140,7 @@ static bool find_company(wgc_heap *heap, bool is_major) {
   if (heap->crew.seat_count == 1) return false;
   size_t expected = is_major ? gc_space_used_bytes(&heap->space) : heap->last_traced_bytes;
   if (heap->config.stress_bytes || expected >= WORTH_WAKING_BYTES) gc_workers_hire(heap);
-  bool is_worth_sharing = heap->config.stress_bytes
-                              ? heap->follower_count > 0
-                              : expected * heap->follower_count >= WORTH_SHARING_BYTES;
-  return is_worth_sharing || heap->has_workers;
+  return heap->follower_count > 0 || heap->has_workers;
 }
 
 static void begin_tracers(Trace *trace, wgc_heap *heap, bool has_company) {
