@@ -351,6 +351,7 @@ typedef struct {
   VEC(IrActor *) actors;
   VEC(IrEntrance *) entrances;
   bool is_library, is_for_tests, is_debug;
+  bool has_proofs; // so any condition may be all that makes the code under it valid
   IrFault fault;
   struct Mono *mono; // in a debug build, for the types of variables
   uint32_t class_field_count;

@@ -155,6 +155,7 @@ IrProgram *lower_program(Arena *arena, Diags *diags, const Program *program, Low
   ir->is_library = options.is_library;
   ir->is_for_tests = options.is_for_tests;
   ir->is_debug = options.is_debug;
+  ir->has_proofs = options.proofs;
   ir->fault = options.fault;
   if (options.is_library) {
     lower_exports(&lowering);

@@ -6,6 +6,7 @@ enum { MAX_BLOCKS = 32, MAX_INSTRUCTIONS = 160, MAX_STEP = 1 << 16, BLOCKS_AFTER
 typedef struct {
   Arena *arena;
   CountedLoop *loop;
+  bool has_proofs;
   IrInstructions stores;
   bool has_open_check; // of a fixed index, which a fixed load after it may depend on
 } Survey;
@@ -235,15 +236,16 @@ static bool compares_data(const CountedLoop *loop, const IrInstruction *choice) 
   return trend_of(loop, test, 0) == TREND_VARYING || trend_of(loop, test, 1) == TREND_VARYING;
 }
 
-static void enter_block(const CountedLoop *loop, const IrBlock *block) {
+static void enter_block(const Survey *survey, const IrBlock *block) {
+  const CountedLoop *loop = survey->loop;
   LoopBlock *facts = &loop->block_facts[block->id];
   facts->is_possible = facts->is_certain = ir_dominates(block, VEC_LAST(loop->blocks));
   for (uint32_t i = 0; block != loop->blocks.items[0] && i < block->predecessors.count; i++) {
     const IrBlock *from = block->predecessors.items[i];
     const IrInstruction *way = ir_terminator(from);
     facts->has_written |= loop->block_facts[from->id].has_written;
-    facts->is_possible |=
-        loop->block_facts[from->id].is_possible && (way->op == IR_JUMP || compares_data(loop, way));
+    facts->is_possible |= !survey->has_proofs && loop->block_facts[from->id].is_possible &&
+                          (way->op == IR_JUMP || compares_data(loop, way));
   }
 }
 
@@ -291,7 +293,7 @@ static bool is_saving(const CountedLoop *loop, const IrInstruction *instruction)
 static bool follow_block(Survey *survey, const IrBlock *block) {
   CountedLoop *loop = survey->loop;
   LoopBlock *facts = &loop->block_facts[block->id];
-  enter_block(loop, block);
+  enter_block(survey, block);
   VEC_EACH (i, block->instructions) {
     IrInstruction *instruction = block->instructions.items[i];
     IrOp op = instruction->op;
@@ -322,14 +324,17 @@ static bool survey_loop(Survey *survey, IrBlock *header, IrBlock *latch) {
 }
 
 // An inner loop's header comes after the outer one's, so it takes its blocks first.
-CountedLoops counted_loops_find(Arena *arena, const IrFunction *function) {
+CountedLoops counted_loops_find(Arena *arena, const IrProgram *program,
+                                const IrFunction *function) {
   CountedLoops loops = {0};
   CountedLoop blank = {.values = ARENA_ARRAY(arena, LoopValue, function->value_count),
                        .block_facts = ARENA_ARRAY(arena, LoopBlock, function->blocks.count)};
   for (uint32_t b = function->blocks.count; b-- > 0;) {
     IrBlock *latch = find_latch(function->blocks.items[b]);
     if (!latch) continue;
-    Survey survey = {.arena = arena, .loop = arena_copy(arena, &blank, sizeof blank)};
+    Survey survey = {.arena = arena,
+                     .loop = arena_copy(arena, &blank, sizeof blank),
+                     .has_proofs = program->has_proofs};
     if (survey_loop(&survey, function->blocks.items[b], latch))
       VEC_PUSH(arena, &loops, survey.loop);
   }

@@ -49,7 +49,7 @@ struct CountedLoop {
 typedef VEC(CountedLoop *) CountedLoops;
 
 // Runs after ownership.
-CountedLoops counted_loops_find(Arena *arena, const IrFunction *function);
+CountedLoops counted_loops_find(Arena *arena, const IrProgram *program, const IrFunction *function);
 
 static inline bool loop_holds(const CountedLoop *loop, const IrBlock *block) {
   return loop->block_facts[block->id].loop == loop;

@@ -294,7 +294,7 @@ static void add_fast_copy(Copier *copier) {
 void fast_loops_add(IrProgram *program, IrFunction *function) {
   if (program->is_debug) return;
   Arena *scratch = arena_new();
-  CountedLoops loops = counted_loops_find(scratch, function);
+  CountedLoops loops = counted_loops_find(scratch, program, function);
   Copier copier = {.arena = scratch, .program = program, .builder = ir_builder(program, function)};
   copier.copies = ARENA_ARRAY(scratch, IrBlock *, function->blocks.count);
   for (Round round = FIRST; round < ROUND_COUNT; round++)
