@@ -1,7 +1,7 @@
 #include "policy.h"
 
 #define FIRST_NURSERY (1 * GC_MEGABYTE)
-#define SMALLEST_NURSERY (2 * GC_MEGABYTE) // for each thread
+#define SMALLEST_NURSERY (2 * GC_MEGABYTE)        // for each thread
 #define SMALL_HEAP_NURSERY_CAP (24 * GC_MEGABYTE) // for each thread
 #define SMALLEST_ALLOWANCE (32 * GC_KILOBYTE)
 #define TINY_NURSERY (128 * GC_KILOBYTE)
@@ -157,8 +157,9 @@ static void bound_nursery(Policy *policy, const Outcome *outcome) {
   size_t small_cap = within_share(policy, SMALL_HEAP_NURSERY_CAP) * outcome->thread_count;
   size_t most = gc_max(room_under_threshold(policy), small_cap);
   // What was traced by a minor collection now would only be traced again by the major one.
-  if (outcome->is_major && policy->survival_percent > MOSTLY_SURVIVING_PERCENT)
-    policy->nursery_bytes = most;
+  bool is_growing =
+      policy->survival_percent > MOSTLY_SURVIVING_PERCENT && gc_policy_nursery_is_full(policy);
+  if (outcome->is_major && is_growing) policy->nursery_bytes = most;
   size_t least = gc_min(most, SMALLEST_NURSERY * outcome->thread_count);
   least = gc_max(least, NURSERY_PER_STACK_BYTE * outcome->stack_bytes);
   policy->nursery_bytes = gc_max(least, gc_min(policy->nursery_bytes, most));
@@ -174,8 +175,8 @@ void gc_policy_update(Policy *policy, const Outcome *outcome) {
   policy->old_bytes = outcome->used_bytes;
   policy->hole_bytes = outcome->is_major ? outcome->hole_bytes : 0;
   update_share(policy, outcome);
-  bool can_estimate = policy->futile_streak > 0 || policy->promote_in_place;
-  if (outcome->is_major && can_estimate) estimate_survival(policy, outcome);
+  if (outcome->is_major && (policy->futile_streak > 0 || gc_policy_nursery_is_full(policy)))
+    estimate_survival(policy, outcome);
   if (outcome->sample_blocks > 0) {
     size_t density = outcome->sample_bytes / outcome->sample_blocks;
     policy->promote_in_place = density >= DENSE_BYTES_PER_BLOCK;
