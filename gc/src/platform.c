@@ -33,6 +33,11 @@ void gc_memory_unreserve(void *start, size_t bytes) {
   if (start) munmap(start, bytes);
 }
 
+// Another thread may be using the byte. Populating the page with madvise would hold up mmap.
+__attribute__((no_sanitize("thread"))) void gc_memory_touch(void *address) {
+  __atomic_fetch_add((volatile char *)address, 0, __ATOMIC_RELAXED);
+}
+
 void gc_memory_discard(void *start, size_t bytes) {
   uintptr_t first = gc_round_up((uintptr_t)start, GC_PAGE_SIZE);
   uintptr_t end = ((uintptr_t)start + bytes) & ~(GC_PAGE_SIZE - 1);

@@ -15,6 +15,8 @@ void gc_memory_unreserve(void *start, size_t bytes);
 
 // Gives the whole pages inside the range back to the system. They read as zero afterwards.
 void gc_memory_discard(void *start, size_t bytes);
+// Fetches the page now, and leaves its contents as they are.
+void gc_memory_touch(void *address);
 
 // The least of physical memory and the limits of this process's cgroups.
 size_t gc_memory_available(void);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define SMALLEST_RESERVATION (8 * GC_MEGABYTE)
+#define FETCH_AHEAD_FROM (64 * GC_MEGABYTE)
 #define DISCARDED_PIECE (16 * GC_MEGABYTE)
 #define SPARE_HEADROOM (24 * GC_MEGABYTE) // a nursery of any size that a small heap may want
 
@@ -113,14 +114,30 @@ static uint32_t find_coloured(const Pool *pool, Colours colours) {
   return NO_BLOCK;
 }
 
+// A huge page can take milliseconds to fetch. So the heap that starts on one fetches the next, with
+// its side data, and the heaps beside it find blocks ready meanwhile.
+static void fetch_next_page(const Pool *pool, uint32_t index) {
+  size_t offset = gc_block_offset(index);
+  if (offset % GC_HUGE_PAGE_SIZE != 0 || offset < FETCH_AHEAD_FROM) return;
+  if (__atomic_load_n(&pool->heap_count, __ATOMIC_RELAXED) == 1) return;
+  const Space *tables = &pool->tables;
+  offset += GC_HUGE_PAGE_SIZE;
+  if (offset >= tables->size) return;
+  gc_memory_touch(tables->base + offset);
+  gc_memory_touch(&tables->marks[offset / BYTES_PER_MARK_WORD]);
+  gc_memory_touch(&tables->lines[offset / LINE_SIZE]);
+}
+
 // Only a single block may be asked for by colour.
 static uint32_t claim_run(Pool *pool, size_t length, size_t limit, Colours colours) {
   pthread_mutex_lock(&pool->lock);
   uint32_t start = NO_BLOCK;
   if (pool->used_blocks + length <= limit / BLOCK_SIZE)
     start = colours == ALL_COLOURS ? find_run(pool, length) : find_coloured(pool, colours);
+  bool is_new = start != NO_BLOCK && start >= pool->high_water;
   if (start != NO_BLOCK) mark_used(pool, start, length);
   pthread_mutex_unlock(&pool->lock);
+  if (is_new) fetch_next_page(pool, start);
   return start;
 }
 
