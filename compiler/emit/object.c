@@ -176,6 +176,9 @@ static const char *expression(Emitter *emitter, const IrInstruction *instruction
   Arena *arena = emitter->arena;
   IrOp op = instruction->op;
   if (op == IR_TAG) return tag(emitter, instruction);
+  if (op == IR_LOAD && instruction->layout->form == LAYOUT_CELL &&
+      instruction->results.items[0]->type == IR_CELL)
+    return arena_format(arena, "wy_child(%s)", slot(emitter, instruction, instruction->leaf));
   if (op == IR_LOAD || op == IR_TAKE) return slot(emitter, instruction, instruction->leaf);
   if (op == IR_LOCAL_HOLE)
     return arena_format(arena, "(wy_ref)&%s", emit_local_hole(emitter, instruction));

@@ -309,6 +309,14 @@ WY_INLINE wy_ref wy_new(uint32_t kind, uint32_t size) {
 
 WY_INLINE uint32_t wy_kind_of(wy_ref object) { return wgc_kind_of(object); }
 
+// gcc would load two children as one vector, and a walk would wait for each to be taken out of it.
+WY_INLINE wy_ref wy_child(wy_ref child) {
+#ifndef __clang__
+  __asm__("" : "+r"(child));
+#endif
+  return child;
+}
+
 // Far enough to hide the memory's latency from a walk that spends a few nanoseconds on a cell.
 WY_INLINE void wy_prefetch_past(wy_ref cell) {
   __builtin_prefetch((void *)((uintptr_t)cell + 1536));
